@@ -73,9 +73,9 @@ struct Outputs {
   }
 
   void write_spins(Simulation& simulation, const Ranks& ranks) {
-    const auto write = [&](const TextSink& sink) {
+    const auto write = [&](const OutputFile::Sink& sink) {
       write_in_rank_order(
-          ranks, [&](const TextSink& own) { simulation.write_spins(own); }, sink);
+          ranks, [&](const OutputFile::Sink& own) { simulation.write_spins(own); }, sink);
     };
     ranks.is_first() ? spins->write(write) : write({});
   }

@@ -152,8 +152,7 @@ void add_limits(Json& record, const Case& c, const MachineSheet& sheet) {
   record["context"]["machine_sheet"] = sheet.name;
   const bool on_gpu = static_cast<bool>(platform_named(c.target.platform).gpu);
   const int ranks = c.target.ranks.count;
-  const int machines =
-      on_gpu || ranks == 1 ? ranks : std::ranges::max(std::span(seats()).first(ranks), {}, &Seat::node).node + 1;
+  const int machines = on_gpu || ranks == 1 ? ranks : nodes_of_first(ranks);
   const std::optional<Bound> bound = bound_of({c.kernel, c.workload.parameters, c.target, on_gpu, machines}, sheet);
   if (!bound) return;
   const Json name = c.name();

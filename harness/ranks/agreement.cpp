@@ -5,11 +5,7 @@
 #include "kernels/core/input_error.hpp"
 
 namespace spinbench {
-namespace {
-
-uint64_t hash_of(const std::string& text) { return hash_numbers(std::as_bytes(std::span(text)), 1, 0); }
-
-}  // namespace
+namespace {}  // namespace
 
 void require_same_on_all(const std::string& what, const std::vector<std::string>& lines) {
   const std::vector<uint64_t> hashes = world().from_each(hash_of(join(lines, "\n")));
@@ -79,8 +75,8 @@ void require_own_gpus(const std::vector<Case>& cases) {
 }
 
 // Each piece is its size and then its text. A size of 0 ends a rank's turn.
-void write_in_rank_order(const Ranks& ranks, const std::function<void(const TextSink&)>& produce,
-                         const TextSink& write) {
+void write_in_rank_order(const Ranks& ranks, const std::function<void(const OutputFile::Sink&)>& produce,
+                         const OutputFile::Sink& write) {
   std::array<size_t, 1> size{};
   std::string text;
   if (!ranks.is_first()) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "harness/cases/case.hpp"
+#include "harness/output/output_file.hpp"
 
 namespace spinbench {
 
@@ -21,8 +22,7 @@ void spread_over_gpus();
 void require_own_gpus(const std::vector<Case>& cases);
 
 /// Every rank calls produce(sink), and the first passes what they all give to `write`, in rank order.
-using TextSink = std::function<void(std::string_view)>;
-void write_in_rank_order(const Ranks& ranks, const std::function<void(const TextSink&)>& produce,
-                         const TextSink& write);
+void write_in_rank_order(const Ranks& ranks, const std::function<void(const OutputFile::Sink&)>& produce,
+                         const OutputFile::Sink& write);
 
 }  // namespace spinbench

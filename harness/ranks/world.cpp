@@ -69,6 +69,8 @@ void complain(const std::string& complaint, std::optional<int> rank) {
 
 const Ranks& world() { return session().ranks; }
 
+int nodes_of_first(int ranks) { return std::ranges::max(std::span(seats()).first(ranks), {}, &Seat::node).node + 1; }
+
 const std::vector<Seat>& seats() {
   static const std::vector<Seat> all = gather_seats();
   return all;

@@ -14,6 +14,8 @@ const Ranks& world();
 
 /// Every rank's node, processors and memory. All ranks must make the first call together, before any pinning.
 const std::vector<Seat>& seats();
+/// How many nodes the first ranks of the world are on.
+int nodes_of_first(int ranks);
 
 /// Which MPI is in use, if any.
 std::string mpi_library();

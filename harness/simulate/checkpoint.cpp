@@ -18,8 +18,6 @@ namespace {
 
 constexpr std::string_view signature = "spinbench checkpoint ";
 
-uint64_t hash_of(std::string_view text) { return hash_numbers(std::as_bytes(std::span(text)), 1, 0); }
-
 /// Of the pieces of a state, whoever handles them and in whatever order.
 struct StateTally {
   uint64_t checksum = 0;

@@ -126,9 +126,7 @@ Json start_record(const RunFacts& facts, const std::vector<Case>& cases) {
                {"complete", false}};
   if (!facts.why_no_counters.empty()) context["counters_unavailable"] = facts.why_no_counters;
   if (world().count > 1) {
-    context["mpi"] = {{"library", mpi_library()},
-                      {"ranks", world().count},
-                      {"nodes", std::ranges::max(seats(), {}, &Seat::node).node + 1}};
+    context["mpi"] = {{"library", mpi_library()}, {"ranks", world().count}, {"nodes", nodes_of_first(world().count)}};
   }
   if (facts.names_host) context["host_name"] = host_name();
   return {{"context", context}, {"benchmarks", Json::array()}};
@@ -145,11 +143,11 @@ void add_to_record(Json& record, const Case& c, const Measurement& measurement, 
   common["repetitions"] = timing.repetitions;
   common["repetition_index"] = 0;
   common.update(describe_places(c, measurement));
-  const Json proof{{"checks", to_json(measurement.checks)}};
+  const Json checks = to_json(measurement.checks);
   if (!measurement.failure.empty()) {
     common["error_occurred"] = true;
     common["error_message"] = measurement.failure;
-    common.update(proof);
+    common["checks"] = checks;
     rows.push_back(common);
   }
   for (size_t index = 0; index < measurement.repetitions.size(); ++index) {
@@ -165,7 +163,7 @@ void add_to_record(Json& record, const Case& c, const Measurement& measurement, 
     row["bytes_per_update"] = cost.bytes;
     row["digest"] = digest_text(measurement.digest);
     row["digest_steps"] = digest_steps;
-    row.update(proof);
+    row["checks"] = checks;
     rows.push_back(std::move(row));
   }
 }

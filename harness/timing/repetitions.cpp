@@ -53,8 +53,8 @@ std::vector<Repetition> time_calls(const Case& c, Simulation& simulation, const 
   int long_runs = 0;
   const auto run = [&](benchmark::State& state) {
     report(std::min(1.0, static_cast<double>(long_runs) / options.repetitions));
-    counters.start();
     ranks.meet();
+    counters.start();
     const double communicated = communicating();
     const std::clock_t cpu_start = std::clock();
     const Clock::time_point start = Clock::now();
