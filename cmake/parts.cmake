@@ -22,6 +22,9 @@ endfunction()
 
 # Builds a folder. Its simd.cpp is compiled once for each SIMD platform; its kokkos.cpp and cuda.cu go to those
 # platforms, and its *_test.cpp files to the tests.
+#
+# INTERLEAVED is for loops that interleave independent chains, which g++ for x86 otherwise strings out again. It slows
+# loops that are short of registers.
 function(spinbench_kernel folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   spinbench_split_tests(sources)
@@ -43,6 +46,10 @@ function(spinbench_kernel folder)
     foreach(part ${simd_parts})
       target_sources(${part} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/simd.cpp)
     endforeach()
+    if("INTERLEAVED" IN_LIST ARGN AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+      set_source_files_properties(${folder}/simd.cpp TARGET_DIRECTORY ${simd_parts}
+                                  PROPERTIES COMPILE_OPTIONS "-fschedule-insns;-fsched-pressure")
+    endif()
   endif()
 endfunction()
 

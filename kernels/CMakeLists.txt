@@ -2,10 +2,10 @@ spinbench_kernel(core)
 spinbench_kernel(lattice)
 spinbench_kernel(probe)
 
-spinbench_kernel(ea-binary)
-spinbench_kernel(ea-gaussian)
+spinbench_kernel(ea-binary INTERLEAVED)
+spinbench_kernel(ea-gaussian INTERLEAVED)
 spinbench_kernel(heisenberg)
-spinbench_kernel(vpi)
+spinbench_kernel(vpi INTERLEAVED)
 
 spinbench_kernel(spinor)
 spinbench_kernel(dirac)

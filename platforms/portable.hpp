@@ -18,6 +18,8 @@ struct Portable {
   static constexpr int registers = 16;
   /// Whether multiply_add rounds once.
   static constexpr bool fuses = false;
+  /// Whether multiply_high, and the other arithmetic of 16-bit lanes, are quick.
+  static constexpr bool multiplies_halves = false;
 
   /// Any bitwise function of three inputs, given as a generic lambda.
   template <class Function, class V>
@@ -41,6 +43,11 @@ struct Portable {
   /// The 64-bit products of the low halves.
   SPINBENCH_INLINE static Wides multiply_low_halves(Wides value, uint32_t factor) {
     return each_lane(value, [factor](uint64_t lane) { return uint64_t{static_cast<uint32_t>(lane)} * factor; });
+  }
+
+  /// The high halves of the 32-bit products.
+  SPINBENCH_INLINE static Vector<uint16_t> multiply_high(Vector<uint16_t> a, Vector<uint16_t> b) {
+    return convert<uint16_t>(convert<uint32_t>(a) * convert<uint32_t>(b) >> 16U);
   }
 
   /// Moves the high halves to the low ones. What is left in the high halves is unspecified.

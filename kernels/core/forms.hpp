@@ -49,21 +49,27 @@ bool add_form(const std::string& platform, Extra... extra) {
   return true;
 }
 
-/// Adds a class that serves further tunings of a platform that has a form already.
-template <class Concrete, class... Extra>
-bool add_tunings(const std::string& platform, Extra... extra) {
+/// Adds a class that takes over from a platform's form wherever takes(spec).
+template <class Concrete, class Takes, class... Extra>
+bool add_special_form(const std::string& platform, Takes takes, Extra... extra) {
   auto& maker = forms<typename Concrete::Interface>().at(platform);
   const auto more = form_maker<Concrete>(extra...);
   const auto extend = [&](auto& first, const auto& second) {
-    first = [first, second, tunings = more.tunings](const auto& spec) {
-      return std::ranges::count(tunings, spec.tuning) == 0 ? first(spec) : second(spec);
-    };
+    first = [first, second, takes](const auto& spec) { return takes(spec) ? second(spec) : first(spec); };
   };
   extend(maker.make, more.make);
   extend(maker.bytes, more.bytes);
   extend(maker.obstacle, more.obstacle);
-  maker.tunings.insert(maker.tunings.end(), more.tunings.begin(), more.tunings.end());
   return true;
+}
+
+/// Adds a class that serves further tunings of a platform that has a form already.
+template <class Concrete, class... Extra>
+bool add_tunings(const std::string& platform, Extra... extra) {
+  const std::vector<std::string> more = Concrete::tunings();
+  std::ranges::copy(more, std::back_inserter(forms<typename Concrete::Interface>().at(platform).tunings));
+  return add_special_form<Concrete>(
+      platform, [more](const auto& spec) { return std::ranges::count(more, spec.tuning) > 0; }, extra...);
 }
 
 template <class Form>

@@ -21,19 +21,13 @@ class Parcel {
     is_packing_ ? std::copy_n(values, count, room.data()) : std::copy_n(room.data(), count, values);
   }
 
-  /// Runs of `Bytes` each, `stride` values apart. Those `ahead` values on are fetched for the next call: a halo is out
-  /// of cache or in another core's, and the hardware does not foresee such short streams.
+  /// Runs of `Bytes` each, `stride` values apart.
   template <size_t Bytes, class T>
-  void carry_runs(T* values, size_t runs, size_t stride, size_t ahead) {
+  void carry_runs(T* values, size_t runs, size_t stride) {
     const std::span<std::byte> room = next<std::byte>(runs * Bytes);
     const bool packs = is_packing_;
-    for (std::byte* packed = room.data(); packed != room.data() + room.size(); packed += Bytes, values += stride) {
-      for (size_t line = 0; line < Bytes; line += 64) {
-        __builtin_prefetch(reinterpret_cast<const std::byte*>(values + ahead) + line);
-        __builtin_prefetch(packed + 2 * room.size() + line);
-      }
+    for (std::byte* packed = room.data(); packed != room.data() + room.size(); packed += Bytes, values += stride)
       packs ? std::memcpy(packed, values, Bytes) : std::memcpy(values, packed, Bytes);
-    }
   }
 
   /// Part of a Mirrored array, straight from or to its device.

@@ -73,20 +73,20 @@ class Philox {
 
   /// Calls visit(blocks done, a vector of blocks) until `count` consecutive blocks from `first` have been given.
   template <class Visit>
-  SPINBENCH_INLINE void each_vector_of_blocks(uint64_t first, size_t count, const Visit& visit) const {
+  SPINBENCH_INLINE void each_vector_of_blocks(uint64_t first, size_t count, uint32_t draw, const Visit& visit) const {
     constexpr size_t lanes = lane_count<Wides>;
     size_t done = 0;
     const auto in_batches = [&]<size_t Batch>() __attribute__((always_inline)) {
       while (done + (Batch - 1) * lanes < count) {
         SPINBENCH_UNROLL
-        for (const Blocks& vector : consecutive_blocks<Batch>(first + done, 0)) {
+        for (const Blocks& vector : consecutive_blocks<Batch>(first + done, draw)) {
           visit(done, vector);
           done += lanes;
         }
       }
     };
-    in_batches.template operator()<Isa::registers / 4>();
-    in_batches.template operator()<Isa::registers / 8>();
+    in_batches.template operator()<(Isa::registers < 32 ? 4 : 6)>();  // more would spill
+    in_batches.template operator()<2>();
     in_batches.template operator()<1>();
   }
 
@@ -94,6 +94,15 @@ class Philox {
   SPINBENCH_INLINE static Words interleave(Wides even, Wides odd) {
     return shuffle(reinterpret<Words>(even), reinterpret<Words>(odd),
                    [](int lane) { return lane / 2 * 2 + low_half + lane % 2 * lane_count<Words>; });
+  }
+
+  /// Two vectors in which each block's four words lie together.
+  SPINBENCH_INLINE static std::array<Words, 2> block_by_block(const Blocks& blocks) {
+    constexpr int lanes = lane_count<Wides>;
+    const auto early = reinterpret<Wides>(interleave(blocks[0], blocks[1]));
+    const auto late = reinterpret<Wides>(interleave(blocks[2], blocks[3]));
+    return {reinterpret<Words>(shuffle(early, late, [](int i) { return i / 2 + i % 2 * lanes; })),
+            reinterpret<Words>(shuffle(early, late, [](int i) { return (i + lanes) / 2 + i % 2 * lanes; }))};
   }
 
  private:

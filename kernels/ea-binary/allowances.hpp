@@ -26,7 +26,7 @@ class Allowances {
     if (rule_.dense) {
       draw_dense(count + skipped);
     } else {
-      draw_numbers(count + skipped);
+      draw_numbers(count + skipped, 0, entries_);
       if (DecodeLater) keep(round_up<size_t>(count + skipped, lanes), Allowance<Words>{});  // a ragged plane reads on
       for (size_t at = 0; at < count + skipped && !DecodeLater; at += lanes) keep(at, decoded(at));
     }
@@ -67,6 +67,7 @@ class Allowances {
 
  private:
   static constexpr int lanes = lane_count<Words>;
+  struct alignas(64) Entries : std::array<std::array<uint32_t, capacity + lanes>, 2> {};
 
   template <int Group>
   SPINBENCH_INLINE static Words spread(const uint32_t* words) {
@@ -87,18 +88,25 @@ class Allowances {
   }
 
   [[gnu::noinline, gnu::flatten]] void draw_dense(size_t count) {
-    const Philox<Isa> philox(source_);
-    for (size_t at = 0, block = first_ / 2; at < count; at += lanes, block += lanes / 2) {
+    // Nearly every vector needs these draws, and hardly any needs more.
+    std::array<Entries, 5> drawn;
+    for (uint32_t draw = 0; draw < drawn.size(); ++draw) draw_numbers(count, draw, drawn[draw]);
+    for (size_t at = 0; at < count; at += lanes) {
       keep(at, dense_allowance<Isa>(rule_, [&](uint32_t draw) {
-             return numbers_of(philox.template consecutive_blocks<1>(block, draw)[0]);
+             if (draw >= drawn.size()) return further_numbers(at, draw);
+             return std::array{load<Words>(&drawn[draw][0][at]), load<Words>(&drawn[draw][1][at])};
            }));
     }
   }
 
-  [[gnu::noinline, gnu::flatten]] void draw_numbers(size_t count) {
-    Philox<Isa>(source_).each_vector_of_blocks(first_ / 2, (count + 1) / 2, [&](size_t done, const auto& blocks) {
+  [[nodiscard, gnu::noinline, gnu::flatten]] std::array<Words, 2> further_numbers(size_t at, uint32_t draw) const {
+    return numbers_of(Philox<Isa>(source_).template consecutive_blocks<1>((first_ + at) / 2, draw)[0]);
+  }
+
+  [[gnu::noinline, gnu::flatten]] void draw_numbers(size_t count, uint32_t draw, Entries& to) const {
+    Philox<Isa>(source_).each_vector_of_blocks(first_ / 2, (count + 1) / 2, draw, [&](size_t done, const auto& blocks) {
       const std::array<Words, 2> numbers = numbers_of(blocks);
-      keep(2 * done, {numbers[0], numbers[1]});
+      for (size_t i = 0; i < 2; ++i) store(&to[i][2 * done], numbers[i]);
     });
   }
 
@@ -113,7 +121,7 @@ class Allowances {
     return {ones, twos};
   }
 
-  alignas(64) std::array<std::array<uint32_t, capacity + lanes>, 2> entries_;
+  Entries entries_;
   const PermitRule& rule_;
   RandomSource source_;
   uint64_t first_ = 0;

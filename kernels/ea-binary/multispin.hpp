@@ -27,8 +27,10 @@ SPINBENCH_INLINE Words updated_spins(Words spins, const std::array<Words, 6>& br
   const Words twos_b = majority<Isa>(broken[3], broken[4], broken[5]);
   const Words three_ones = Isa::logic([](auto x, auto y, auto z) { return x & y & z; }, ones_a, ones_b, allowance.ones);
   const Words three =
-      choose<Isa>(or3<Isa>(twos_a, twos_b, allowance.twos), or3<Isa>(ones_a, ones_b, allowance.ones), three_ones);
-  const Words four = majority<Isa>(twos_a, twos_b, allowance.twos);
+      Isa::logic([](auto x, auto y, auto z) { return (x & y) | z; }, or3<Isa>(twos_a, twos_b, allowance.twos),
+                 or3<Isa>(ones_a, ones_b, allowance.ones), three_ones);
+  const Words four =
+      Isa::logic([](auto x, auto y, auto z) { return (x & y) | ((x | y) & z); }, twos_a, twos_b, allowance.twos);
   return Isa::logic([](auto x, auto y, auto z) { return x ^ (y | z); }, spins, three, four);
 }
 

@@ -24,25 +24,17 @@ class HalfPlane {
         below_(lattice.planes[z - 1] + lattice.colour_offsets[1 - half_step % 2]),
         above_(lattice.planes[z + 1] + lattice.colour_offsets[1 - half_step % 2]) {}
 
-  /// Calls visit(its spins' address, its broken bonds, elements done) for each vector from `begin` up to `end`.
+  /// Calls visit(its spins' address, its broken bonds, elements before its step) for each vector from `begin` up to
+  /// `end`.
   template <class Visit>
   SPINBENCH_INLINE void each_vector(ptrdiff_t begin, ptrdiff_t end, ptrdiff_t edge, const Visit& visit) const {
-    const BinaryLattice::Arrays& to = lattice_.arrays;
-    for (ptrdiff_t at = begin; at < end; at += lanes) {
-      uint32_t* const own = own_ + at;
-      const uint32_t* const south = south_ + at;
-      const uint32_t* const north = south + lattice_.row;
-      const auto spins = load<Words>(own);
-      const auto broken = [&](Words neighbours, const uint32_t* couplings) {
-        return xor3<Isa>(neighbours, spins, load<Words>(couplings));
-      };
-      visit(own,
-            std::array{broken(beside<-1>(north, edge), own + to.west), broken(beside<1>(south, edge), own + to.east),
-                       broken(load<Words>(south), south + to.north_beside), broken(load<Words>(north), own + to.north),
-                       broken(load<Words>(below_ + at), below_ + at + to.up_below),
-                       broken(load<Words>(above_ + at), own + to.up)},
-            at - begin);
-      edge = edge + lanes == lattice_.edge_period ? 0 : edge + lanes;
+    // The samples of a word share its edges and its allowance, so up to four of their vectors count as one step.
+    constexpr int step = std::clamp(Group, lanes, 4 * lanes);
+    for (ptrdiff_t first = begin; first < end; first += step) {
+      SPINBENCH_UNROLL
+      for (int offset = 0; offset < step; offset += lanes)
+        visit(own_ + first + offset, broken_bonds(first + offset, edge), first - begin);
+      edge = edge + step == lattice_.edge_period ? 0 : edge + step;
     }
   }
 
@@ -60,6 +52,22 @@ class HalfPlane {
   }
 
  private:
+  [[nodiscard]] SPINBENCH_INLINE std::array<Words, 6> broken_bonds(ptrdiff_t at, ptrdiff_t edge) const {
+    const BinaryLattice::Arrays& to = lattice_.arrays;
+    const uint32_t* const own = own_ + at;
+    const uint32_t* const south = south_ + at;
+    const uint32_t* const north = south + lattice_.row;
+    const auto broken = [spins = load<Words>(own)](Words neighbours, const uint32_t* couplings) {
+      return xor3<Isa>(neighbours, spins, load<Words>(couplings));
+    };
+    return {broken(beside<-1>(north, edge), own + to.west),
+            broken(beside<1>(south, edge), own + to.east),
+            broken(load<Words>(south), south + to.north_beside),
+            broken(load<Words>(north), own + to.north),
+            broken(load<Words>(below_ + at), below_ + at + to.up_below),
+            broken(load<Words>(above_ + at), own + to.up)};
+  }
+
   /// The words one column on. At the edge they come from the other end of the row, in the next block.
   template <int Step>
   [[nodiscard]] SPINBENCH_INLINE Words beside(const uint32_t* words, ptrdiff_t edge) const {

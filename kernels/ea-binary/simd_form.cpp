@@ -105,9 +105,9 @@ class SimdForm final : public WordForm {
   void each_group(const Run& run) {
     for (int group = 0; group < layout_.groups; ++group) {
       BinaryLattice lattice = lattice_of(group);
-      lattice.streams = streams_[group].at(0, {});
+      lattice.streams = streams_[group].data();
       run([&](const Patch& patch) {
-        streams_[group].at(patch.half_step, patch.planes);
+        streams_[group].seek(patch.half_step, patch.planes);
         loops().update(lattice, patch);
       });
     }

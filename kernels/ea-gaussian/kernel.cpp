@@ -1,8 +1,5 @@
-#include "kernels/ea-gaussian/loops.hpp"
 #include "kernels/ea-gaussian/model.hpp"
 #include "kernels/lattice/ising_kernel.hpp"
-#include "kernels/lattice/real_simd_form.hpp"
-#include "kernels/lattice/strips/real_strip_form.hpp"
 
 namespace spinbench {
 
@@ -12,10 +9,6 @@ std::vector<Bonds<EaGaussian>> EaGaussian::draw_couplings(const LatticeSpec& spe
                                               spec.planted ? static_cast<float>(spec.beta) : 0));
   if (spec.planted) plant(spec, plane, bonds);
   return bonds;
-}
-
-bool add_gaussian_loops(const char* platform, const RealLatticeLoops<float>* loops) {
-  return add_form<RealSimdForm<EaGaussian>>(platform, loops) && add_tunings<RealStripForm<EaGaussian>>(platform, loops);
 }
 
 namespace {

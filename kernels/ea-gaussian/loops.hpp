@@ -4,6 +4,8 @@
 
 namespace spinbench {
 
-bool add_gaussian_loops(const char* platform, const RealLatticeLoops<float>* loops);
+/// `coarse` has no lanes on a platform without 16-bit vectors.
+bool add_gaussian_loops(const char* platform, const RealLatticeLoops<float>* loops,
+                        const RealLatticeLoops<int16_t>* coarse);
 
 }  // namespace spinbench

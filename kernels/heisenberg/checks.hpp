@@ -23,8 +23,9 @@ class HeisenbergSimulation final : public LatticeSimulation<Heisenberg<Real>> {
     });
     const double sites = spec().spins();
     const auto sweeps = static_cast<double>(this->sweeps_done());
-    const BondSums start = sum_bonds(this->instance(), this->instance().spins);
-    const double energy = static_cast<double>(this->present_bond_sums().energy) / sites;
+    const Drift drift = drift_since_start();
+    const BondSums start = spec().ranks.sum(drift.start);
+    const double energy = static_cast<double>(spec().ranks.sum(drift.now).energy) / sites;
     // The sum over sites of (sum|J|)^2 is at most 12 times the sum over bonds of J^2.
     const double squared_scale = 12 * start.squared_couplings;
     const double summing_error = 0x1p-52 * std::sqrt(squared_scale / sites) * spec().side;
@@ -32,7 +33,7 @@ class HeisenbergSimulation final : public LatticeSimulation<Heisenberg<Real>> {
              update_error * sum_limit(sweeps * squared_scale, 0) / sites + summing_error},
             {"measured energy", this->form().energy() / sites, energy,
              update_error * std::sqrt(squared_scale / sites) + summing_error},
-            {"spin length conserved", worst_length_change(), 0, update_error * sum_limit(sweeps, 0, sites)},
+            {"spin length conserved", drift.worst_length_change, 0, update_error * sum_limit(sweeps, 0, sites)},
             {"spins that failed to move", sweep.stuck, 0, 0},
             {"distance from the f64 reference", sweep.worst_distance, 0, update_error, true},
             batching};
@@ -54,7 +55,22 @@ class HeisenbergSimulation final : public LatticeSimulation<Heisenberg<Real>> {
     }
   };
 
+  struct Drift {
+    BondSums start;
+    BondSums now;
+    /// Of the squared length.
+    double worst_length_change = 0;
+
+    void operator+=(const Drift& other) {
+      start += other.start;
+      now += other.now;
+      worst_length_change = worse(worst_length_change, other.worst_length_change);
+    }
+  };
+
+  // In squares, which spares two roots at each site.
   static void judge(Tally& tally, const Stencil<Model>& stencil, const typename Model::Spin* outcome) {
+    double worst_square = 0;
     stencil.each_site([&](int x, int y, int site) {
       const auto& spin = stencil.here[site];
       const std::array<double, 3> field = Exact::field(stencil, x, y);
@@ -62,32 +78,38 @@ class HeisenbergSimulation final : public LatticeSimulation<Heisenberg<Real>> {
       for (const auto& neighbour : stencil.neighbours(x, y)) couplings += std::abs(neighbour.coupling);
       // A field at the edge of being too small to square may or may not move its spin.
       const double square = dot(field, field);
-      double firmness = square < 2 * std::numeric_limits<Real>::min() ? 0 : std::sqrt(square) / couplings;
+      double firmness = square < 2 * std::numeric_limits<Real>::min() ? 0 : square / (couplings * couplings);
       if (couplings == 0) firmness = 1;
-      const auto distance = [&](const std::array<double, 3>& a, const auto& b) {
+      const auto squared_distance = [&](const std::array<double, 3>& a, const auto& b) {
         const std::array<double, 3> gap{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-        return std::sqrt(dot(gap, gap)) * firmness;
+        return dot(gap, gap) * firmness;
       };
       const std::array<double, 3> right = Exact::relaxed(spin, field);
-      tally.worst_distance = worse(tally.worst_distance, distance(right, outcome[site]));
+      worst_square = worse(worst_square, squared_distance(right, outcome[site]));
       // Only a spin that lies along its field stays put.
-      if (outcome[site] == spin && distance(right, spin) > update_error) ++tally.stuck;
+      if (outcome[site] == spin && squared_distance(right, spin) > update_error * update_error) ++tally.stuck;
     });
+    tally += {std::sqrt(worst_square)};
   }
 
-  /// Of the squared length, since the start.
-  double worst_length_change() {
-    return ordered_sum(spec().planes(), spec().threads,
-                       [&](int z) {
-                         const auto start = this->instance().spins({0, z});
-                         const auto now = read_plane(this->form(), spec(), {0, z});
-                         Tally plane;
-                         for (size_t site = 0; site < now.size(); ++site) {
-                           plane += {std::abs(dot(now[site], now[site]) - dot(start[site], start[site]))};
-                         }
-                         return plane;
-                       })
-        .worst_distance;
+  /// Of this rank's planes. It takes one pass, as most of the time goes in making the couplings and the start again.
+  Drift drift_since_start() {
+    const PlainView<Model> view(this->form(), spec());
+    return tally_slabs<Drift>(spec(), {0, 1}, [&](Drift& drift, int sample, Range planes) {
+      PlaneWindow<typename Model::Spin, 2> start(this->instance().spins, {sample, planes.begin}, spec().side);
+      PlaneWindow<typename Model::Spin, 2> now(std::cref(view), {sample, planes.begin}, spec().side);
+      for (int z = planes.begin; z < planes.end; ++z) {
+        start.advance();
+        now.advance();
+        const std::vector<Bonds<Model>> bonds = this->instance().couplings({sample, z});
+        add_bonds(drift.start, spec().side, bonds, start);
+        add_bonds(drift.now, spec().side, bonds, now);
+        double worst = drift.worst_length_change;
+        for (size_t site = 0; site < bonds.size(); ++site)
+          worst = worse(worst, std::abs(dot(now[0][site], now[0][site]) - dot(start[0][site], start[0][site])));
+        drift.worst_length_change = worst;
+      }
+    });
   }
 };
 

@@ -25,10 +25,18 @@ struct Heisenberg {
     const std::vector<float> draws =
         random_gaussians(plane_source(spec, plane, Purpose::spins), 3 * spec.plane_sites());
     std::vector<Spin> spins(spec.plane_sites());
-    for (size_t site = 0; site < spins.size(); ++site) {
-      const std::array<double, 3> way{draws[3 * site], draws[3 * site + 1], draws[3 * site + 2]};
-      const double scale = 1 / std::sqrt(dot(way, way));
-      for (int k = 0; k < 3; ++k) spins[site][k] = static_cast<Real>(way[k] * scale);
+    // The roots have a loop of their own, which the compiler can vectorise.
+    std::array<double, 64> scales{};
+    for (size_t first = 0; first < spins.size(); first += scales.size()) {
+      const auto way = [&](size_t i) {
+        const float* const draw = &draws[3 * (first + i)];
+        return std::array<double, 3>{draw[0], draw[1], draw[2]};
+      };
+      for (size_t i = 0; i < scales.size(); ++i) scales[i] = dot(way(i), way(i));
+      for (double& scale : scales) scale = 1 / std::sqrt(scale);
+      for (size_t i = 0; i < scales.size(); ++i) {
+        for (int k = 0; k < 3; ++k) spins[first + i][k] = static_cast<Real>(way(i)[k] * scales[i]);
+      }
     }
     return spins;
   }

@@ -84,33 +84,36 @@ struct BondSums {
   }
 };
 
-/// The Hamiltonian as it is written, in f64, over all samples.
+/// Adds the Hamiltonian as it is written, in f64, for the bonds that the sites of one plane hold.
+template <class Spin, class Bonds>
+void add_bonds(BondSums& sums, int side, const std::vector<Bonds>& bonds, const PlaneWindow<Spin, 2>& spins) {
+  const std::vector<Spin>& here = spins[0];
+  for (int y = 0; y < side; ++y) {
+    double energy = 0;
+    double squares = 0;
+    const int north = (y + 1) % side * side;
+    for (int x = 0, site = y * side; x < side; ++x, ++site) {
+      const Bonds& j = bonds[site];
+      energy -= j[0] * dot(here[site], here[x + 1 < side ? site + 1 : site - x]) +
+                j[1] * dot(here[site], here[north + x]) + j[2] * dot(here[site], spins[1][site]);
+      squares += dot(j, j);
+    }
+    sums += {energy, squares};
+  }
+}
+
+/// Over all samples and ranks.
 template <class Model>
-BondSums sum_bonds(const Instance<Model>& instance,
-                   const std::function<std::vector<typename Model::Spin>(PlaneId)>& spins) {
-  const int side = instance.spec.side;
-  const auto own =
-      tally_slabs<BondSums>(instance.spec, {0, instance.spec.samples}, [&](BondSums& sums, int sample, Range planes) {
-        PlaneWindow<typename Model::Spin, 2> window(spins, {sample, planes.begin}, side);
-        for (int z = planes.begin; z < planes.end; ++z) {
-          window.advance();
-          const auto& here = window[0];
-          const std::vector<Bonds<Model>> bonds = instance.couplings({sample, z});
-          for (int y = 0; y < side; ++y) {
-            double energy = 0;
-            double squares = 0;
-            const int north = (y + 1) % side * side;
-            for (int x = 0, site = y * side; x < side; ++x, ++site) {
-              const Bonds<Model>& j = bonds[site];
-              energy -= j[0] * dot(here[site], here[x + 1 < side ? site + 1 : site - x]) +
-                        j[1] * dot(here[site], here[north + x]) + j[2] * dot(here[site], window[1][site]);
-              squares += dot(j, j);
-            }
-            sums += {energy, squares};
-          }
-        }
-      });
-  return instance.spec.ranks.sum(own);
+BondSums sum_bonds(const Instance<Model>& instance, LatticeForm<Model>& form) {
+  const LatticeSpec& spec = instance.spec;
+  const PlainView<Model> view(form, spec);
+  return spec.ranks.sum(tally_slabs<BondSums>(spec, {0, spec.samples}, [&](BondSums& sums, int sample, Range planes) {
+    PlaneWindow<typename Model::Spin, 2> spins(std::cref(view), {sample, planes.begin}, spec.side);
+    for (int z = planes.begin; z < planes.end; ++z) {
+      spins.advance();
+      add_bonds(sums, spec.side, instance.couplings({sample, z}), spins);
+    }
+  }));
 }
 
 }  // namespace spinbench

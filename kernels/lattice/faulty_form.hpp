@@ -37,6 +37,7 @@ class FaultyForm final : public LatticeForm<Model> {
   static Instance<Model> spoilt(Instance<Model> instance, Fault fault) {
     using Coupling = typename Model::Coupling;
     if (fault == faults::wrong_beta) instance.spec.beta *= 1.02;
+    if (fault == faults::not_a_number) instance.spec.has_given_couplings = true;
     instance.spec.ranks = with_fault(instance.spec.ranks, fault);
     instance.couplings = [fault, right = instance.couplings](PlaneId plane) {
       std::vector<Bonds<Model>> bonds = right(plane);

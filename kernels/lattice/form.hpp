@@ -28,6 +28,8 @@ struct LatticeSpec {
   bool parisi_rapuano = false;
   /// No coupling is larger in size.
   double coupling_bound = 8;
+  /// Or else they are as the model draws them.
+  bool has_given_couplings = false;
   int threads = 1;
   std::string tuning = "default";
   Ranks ranks{};

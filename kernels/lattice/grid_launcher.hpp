@@ -85,8 +85,9 @@ class GridLauncher {
     const int64_t items = planes.size() * plane_items_;
     if (!spec_.parisi_rapuano) return grid_.start(half_steps, items, placed(work, planes.begin));
     if constexpr (!Grid::is_gpu) {
-      const DrawPlane draw{streams_.at(half_steps.first, planes), numbers_.as<uint32_t>(),
-                           static_cast<int64_t>(spec_.plane_sites() / 2), planes.begin};
+      streams_.seek(half_steps.first, planes);
+      const DrawPlane draw{streams_.data(), numbers_.as<uint32_t>(), static_cast<int64_t>(spec_.plane_sites() / 2),
+                           planes.begin};
       for (int done = 0; done < half_steps.count; ++done) {
         grid_.start({half_steps.first + done, 1}, planes.size(), draw);
         grid_.start({half_steps.first + done, 1}, items, placed(work, planes.begin));

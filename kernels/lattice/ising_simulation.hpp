@@ -17,7 +17,7 @@ class IsingSimulation final : public LatticeSimulation<Model> {
   Checks check() override {
     Checks of_companions = companion(true).check_equilibrium();  // first, while there is no copy of the spins to add to
     append(of_companions, companion(false).check_flips());
-    const BondSums sums = this->present_bond_sums();
+    const BondSums sums = sum_bonds(this->instance(), this->form());
     Checks checks{{"measured energy", this->form().energy() / spec().spins(),
                    static_cast<double>(sums.energy) / spec().spins(), energy_limit(sums)}};
     double differing = 0;
@@ -89,8 +89,8 @@ class IsingSimulation final : public LatticeSimulation<Model> {
         });
     const double sites = spec().spins() / spec().samples;  // the mean over samples gets the limit of one
     const PlantedBond bond = Model::planted_bond(spec().beta);
-    return {{"Nishimori energy", static_cast<double>(this->present_bond_sums().energy) / spec().spins(), 3 * bond.mean,
-             sum_limit(3 * sites * bond.variance, bond.reach) / sites},
+    return {{"Nishimori energy", static_cast<double>(sum_bonds(this->instance(), this->form()).energy) / spec().spins(),
+             3 * bond.mean, sum_limit(3 * sites * bond.variance, bond.reach) / sites},
             callen.check()};
   }
 

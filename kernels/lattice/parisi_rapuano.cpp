@@ -57,10 +57,9 @@ void PlaneStreams::seek(const LatticeSpec& spec, int z, uint64_t half_step) {
   }
 }
 
-PlaneStreams* LatticeStreams::at(uint64_t half_step, Range planes) {
-  if (planes_.empty()) return nullptr;
+void LatticeStreams::seek(uint64_t half_step, Range planes) {
+  if (planes_.empty()) return;
   for (int z = planes.begin; z < planes.end; ++z) planes_[z].seek(spec_, z, half_step);
-  return planes_.data();
 }
 
 std::vector<uint32_t> ReferenceStreams::numbers(int z, uint64_t half_step) const {

@@ -35,8 +35,10 @@ class LatticeStreams {
     return spec.parisi_rapuano ? 1.0 * spec.side * sizeof(PlaneStreams) : 0;
   }
 
-  /// Indexed by z, with those of `planes` at the start of the half-step. Null for Philox.
-  PlaneStreams* at(uint64_t half_step, Range planes);
+  /// Indexed by z. Null for Philox.
+  [[nodiscard]] PlaneStreams* data() { return planes_.empty() ? nullptr : planes_.data(); }
+  /// Goes to the start of the half-step in some planes.
+  void seek(uint64_t half_step, Range planes);
 
  private:
   LatticeSpec spec_;

@@ -10,12 +10,13 @@ Schedule lattice_schedule(const LatticeSpec& spec, int rows, size_t row_bytes) {
   if (spec.tuning == "stream") return schedule;
   // Shallower tiles keep more of a slab with the thread that first touched it, and cost little.
   const int depth = spec.threads == 1 ? 16 : std::min(16, spec.planes().size() / spec.threads / 4 + 1);
-  constexpr int fewest_rows = 8;
+  // Shorter streams than these are not worth the start of the loops and of the prefetchers.
+  const int fewest_rows = std::max(8, 2048 / spec.side / 2 * 2);
   const auto rows_in = [&](double bytes) { return static_cast<int>(bytes / static_cast<double>(row_bytes)); };
   // sysconf gives 0 where it does not know.
   const double level_2 = std::max(static_cast<double>(sysconf(_SC_LEVEL2_CACHE_SIZE)), 512e3);
   const double level_3_share =
-      std::clamp(static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE)) / (2 + spec.threads), 2e6, 8e6);
+      std::clamp(static_cast<double>(sysconf(_SC_LEVEL3_CACHE_SIZE)) / (2 + spec.threads), 2e6, 4e6);
 
   Tiling& tiling = schedule.tiling = {.depth = depth, .planes = std::max(1, rows_in(48e3) / rows), .rows = rows};
   if (rows * (spec.planes().size() / spec.threads) <= rows_in(level_2)) {
@@ -26,14 +27,14 @@ Schedule lattice_schedule(const LatticeSpec& spec, int rows, size_t row_bytes) {
     tiling.depth = std::min(depth, std::max(2, rows_in(level_3_share) / rows - 2));
     return schedule;
   }
-  // Level 2 is worth most of the depth. A tile's last half-step is then still in level 1.
+  // Level 2 is worth most of the depth.
   for (int levels = depth; levels >= std::min(depth, 6); --levels) {
     if ((levels + 2) * (fewest_rows + levels) > rows_in(level_2)) continue;
-    if (rows > fewest_rows)
-      tiling = {.depth = levels, .planes = 2, .rows = std::max(fewest_rows, rows_in(12e3) / 2 * 2)};
+    const int most_rows = (rows_in(level_2) / (levels + 2) - levels) / 2 * 2;
+    if (rows > most_rows) tiling = {.depth = levels, .planes = 2, .rows = most_rows};
     return schedule;
   }
-  tiling.rows = std::max(fewest_rows, rows_in(level_3_share) / (depth + 2) - depth);
+  tiling.rows = std::max(2 * fewest_rows, rows_in(level_3_share) / (depth + 2) - depth);
   return schedule;
 }
 

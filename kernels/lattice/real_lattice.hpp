@@ -6,14 +6,17 @@
 
 namespace spinbench {
 
-/// A plane is L sheared rows (shear.hpp), and a row is a run of cells. A cell holds one vector of consecutive sites
-/// for each component of the spin, then one for each of the couplings to +x, +y and +z.
+/// A plane is its even sheared rows (shear.hpp) and then its odd ones, so that a half-step reads unbroken streams. A
+/// row is a run of cells. A cell holds one vector of consecutive sites for each component of the spin, then one for
+/// each of the couplings to +x, +y and +z.
 template <class Real>
 struct RealLattice {
   Real* const* planes = nullptr;
   int side = 0;
   /// Reals from one row to the next.
   int row_size = 0;
+  /// From a plane's even rows to its odd ones.
+  ptrdiff_t half_size = 0;
   uint64_t seed = 0;
   double beta = 0;
   /// See energy_rounder.

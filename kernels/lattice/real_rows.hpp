@@ -1,4 +1,4 @@
-// The SIMD stencil of the lattices with real couplings.
+// The SIMD stencil of the lattices with real couplings, in floating or fixed point.
 #pragma once
 
 #include <array>
@@ -12,24 +12,22 @@ template <class Isa, class Real, int Components>
 struct RealRows {
   using V = typename Isa::template Vector<Real>;
   using Spin = std::array<V, Components>;
+  using Doubles = typename Isa::template Vector<double>;
   static constexpr int lanes = lane_count<V>;
   using OfCells = CellRows<Real, lanes, Components>;
   using OfStrip = StripRows<Real, lanes, Components>;
 
   /// Calls visit(spin, field, sites before it) for each vector of some of a layout's rows, and stores the spin that it
-  /// returns, if any.
+  /// returns, if any. Lanes past the end of a row hold zero spins, which it must leave zero.
   template <class Layout, class Visit>
   SPINBENCH_INLINE static void each_vector(const Layout& layout, Range rows, const Visit& visit) {
-    const int side = layout.side;
-    const ptrdiff_t last_step = layout.last_step();
-    const ptrdiff_t last_site = last_step + (side - 1) % lanes;
-
     // A vector is visited only after the next one's field has been started. Both are long chains of dependent
     // operations, and the processor could not look far enough ahead to overlap them by itself.
     Spin waiting_field{};
     Real* waiting = nullptr;
     int waiting_site = 0;
     const auto finish = [&]() __attribute__((always_inline)) {
+      if (waiting == nullptr) return;
       const Spin spin = map([&](int k) { return load<V>(waiting + layout.own_offset(k)); });
       if constexpr (std::is_void_v<decltype(visit(spin, spin, 0))>) {
         visit(spin, waiting_field, waiting_site);
@@ -39,71 +37,78 @@ struct RealRows {
       }
     };
 
-    for (int i = rows.begin, site = 0; i < rows.end; ++i) {
-      const typename Layout::Row row = layout.row(i);
-      Real* own = row.own;
-      const auto spin_at = [&](Place place, const Real* at) __attribute__((always_inline)) {
-        return map([&](int k) { return load<V>(at + row.offset(place, k)); });
-      };
-      const auto coupling = [&](Place place, int axis) __attribute__((always_inline)) {
-        return load<V>(own + row.offset(place, Components + axis));
-      };
-      // The neighbours at -x and +x are one lane over, so their vectors are carried from step to step.
-      const Real* const west = own + last_site;
-      Spin previous_pull = map(
-          [&](int k) { return splat<V>(west[row.offset(north_row, Components)] * west[row.offset(north_row, k)]); });
-      Spin south_spin = spin_at(south_row, own);
-
-      const auto step = [&](const Spin& next_south) __attribute__((always_inline)) {
-        const Spin north_spin = spin_at(north_row, own);
-        const Spin pull = times(coupling(north_row, 0), north_spin);
-        Spin field = times(coupling(row_below, 2), spin_at(row_below, own));
-        add(field, coupling(own_row, 2), spin_at(row_above, own));
-        add(field, coupling(south_row, 1), south_spin);
-        add(field, coupling(own_row, 1), north_spin);
-        field = map([&](int k) { return field[k] + predecessors(previous_pull[k], pull[k]); });
-        add(field, coupling(own_row, 0), map([&](int k) { return successors(south_spin[k], next_south[k]); }));
-        previous_pull = pull;
-        south_spin = next_south;
-        if (waiting != nullptr) finish();
+    // One loop runs through all the rows of a stream, since a small lattice has only a vector or two in each.
+    const ptrdiff_t row_size = layout.row_size;
+    const int idle = may_be_ragged ? -layout.side & (lanes - 1) : 0;
+    for (int i = rows.begin, site = 0; i < rows.end;) {
+      const typename Layout::Stream stream = layout.stream_from(i);
+      const int count = stream.rows < rows.end - i ? stream.rows : rows.end - i;
+      i += count;
+      ptrdiff_t last = row_size - Layout::step;
+      ptrdiff_t previous = last - idle;
+      for (ptrdiff_t here = 0; here != count * row_size; here += Layout::step) {
+        const bool ends_row = here == last;
+        const ptrdiff_t next = here + Layout::step - (ends_row ? row_size : 0);
+        const Spin field = field_at(stream, previous, here, next, ends_row ? idle : 0);
+        finish();
         waiting_field = field;
-        waiting = own;
+        waiting = stream.at(own_row, here, 0);
         waiting_site = site;
-      };
-
-      const int row_end = site + side;
-      for (const Real* const last = own + last_step; own != last; own += Layout::step, site += lanes)
-        step(spin_at(south_row, own + Layout::step));
-      const Spin first = spin_at(south_row, row.own);
-      if constexpr (lanes > 8) {
-        // The idle lanes hold zero spins, which every update leaves zero. The row's first site goes after its last.
-        if (side % lanes != 0) {
-          south_spin = map([&](int k) {
-            return shuffle(south_spin[k], first[k],
-                           [](int lane) { return lane < lanes / 2 ? lane : lane + lanes / 2; });
-          });
-        }
+        site += lanes - (ends_row ? idle : 0);
+        last += ends_row ? row_size : 0;
+        previous = ends_row ? last - idle : here;
       }
-      step(first);
-      site = row_end;
     }
-    if (waiting != nullptr) finish();
+    finish();
   }
 
-  /// Minus the sum of alignment(spin, field) over a layout's rows. See energy_rounder.
+  /// Minus the sum of alignment(spin, field) over a layout's rows.
   template <class Layout, class Alignment>
   SPINBENCH_INLINE static double energy(const Layout& layout, double rounder, const Alignment& alignment) {
-    using Doubles = typename Isa::template Vector<double>;
     Doubles sum{};
     each_vector(layout, {0, layout.count}, [&](const Spin& spin, const Spin& field, int /*site*/) {
-      using Parts = std::array<Rebind<Doubles, Real>, lanes / lane_count<Doubles>>;
-      for (const auto& part : reinterpret<Parts>(alignment(spin, field)))
-        sum += (convert<double>(part) + rounder) - rounder;
+      add_rounded(sum, alignment(spin, field), rounder);
     });
     return -sum_of_lanes(sum);
   }
 
+  /// See energy_rounder.
+  template <class Terms>
+  SPINBENCH_INLINE static void add_rounded(Doubles& sum, Terms terms, double rounder) {
+    using Parts = std::array<Rebind<Doubles, Lane<Terms>>, lane_count<Terms> / lane_count<Doubles>>;
+    for (const auto& part : reinterpret<Parts>(terms)) sum += (convert<double>(part) + rounder) - rounder;
+  }
+
  private:
+  /// L is a multiple of 8.
+  static constexpr bool may_be_ragged = lanes > 8;
+
+  /// The site before this vector is the last lane at `previous`, and the one after it the first lane at `next`.
+  template <class Stream>
+  SPINBENCH_INLINE static Spin field_at(const Stream& stream, ptrdiff_t previous, ptrdiff_t here, ptrdiff_t next,
+                                        int idle) {
+    const auto value = [&](Place place, int array) { return load<V>(stream.at(place, here, array)); };
+    const auto spin = [&](Place place) { return map([&](int k) { return value(place, k); }); };
+    const auto west = [&](int array) {
+      const Real* const before = stream.at(north_row, previous, array);
+      return predecessors(may_be_ragged ? splat<V>(before[lanes - 1]) : load<V>(before), value(north_row, array));
+    };
+    Spin east = map([&](int k) { return successors(value(south_row, k), load<V>(stream.at(south_row, next, k))); });
+    if constexpr (may_be_ragged) {
+      if (idle != 0) {
+        const auto is_last = lane_indices<V>() == static_cast<Real>(lanes - 1 - idle);
+        east = map([&](int k) { return is_last ? splat<V>(*stream.at(south_row, next, k)) : east[k]; });
+      }
+    }
+    Spin field = map([&](int k) { return value(row_below, Components + 2) * value(row_below, k); });
+    add(field, value(own_row, Components + 2), spin(row_above));
+    add(field, value(south_row, Components + 1), spin(south_row));
+    add(field, value(own_row, Components + 1), spin(north_row));
+    add(field, west(Components), map(west));
+    add(field, value(own_row, Components), east);
+    return field;
+  }
+
   template <class Function>
   SPINBENCH_INLINE static Spin map(const Function& function) {
     Spin result;
@@ -111,11 +116,10 @@ struct RealRows {
     for (int k = 0; k < Components; ++k) result[k] = function(k);
     return result;
   }
-  SPINBENCH_INLINE static Spin times(V coupling, const Spin& spin) {
-    return map([&](int k) { return coupling * spin[k]; });
-  }
+
   SPINBENCH_INLINE static void add(Spin& field, V coupling, const Spin& spin) {
-    field = map([&](int k) { return Isa::multiply_add(coupling, spin[k], field[k]); });
+    using Arithmetic = std::conditional_t<std::is_integral_v<Real>, Scalar, Isa>;
+    field = map([&](int k) { return Arithmetic::multiply_add(coupling, spin[k], field[k]); });
   }
 };
 

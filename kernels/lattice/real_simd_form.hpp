@@ -10,37 +10,42 @@
 
 namespace spinbench {
 
-template <class Model>
-class RealSimdForm final : public LatticeForm<Model> {
+/// A plane may be followed by more `Parts` of the same shape, which a derived form fills.
+template <class Model, class Real = typename Model::Coupling, int Parts = 1>
+class RealSimdForm : public LatticeForm<Model> {
  public:
   using Spin = typename Model::Spin;
-  using Real = typename Model::Coupling;
   using Loops = RealLatticeLoops<Real>;
 
   RealSimdForm(const LatticeSpec& spec, const Loops* loops)
       : loops_(*loops),
-        store_(spec, row_size(spec, loops) * spec.side),
-        lattice_{store_.planes(), spec.side, static_cast<int>(row_size(spec, loops)),
-                 spec.seed,       spec.beta, energy_rounder<Model>(spec)},
+        store_(spec, 2 * Parts * half_size(spec, loops)),
+        streams_(spec),
+        lattice_{.planes = store_.planes(),
+                 .side = spec.side,
+                 .row_size = static_cast<int>(row_size(spec, loops)),
+                 .half_size = static_cast<ptrdiff_t>(half_size(spec, loops)),
+                 .seed = spec.seed,
+                 .beta = spec.beta,
+                 .rounder = energy_rounder<Model>(spec),
+                 .streams = streams_.data()},
         schedule_(lattice_schedule(spec, spec.side, row_size(spec, loops) * sizeof(Real))),
-        own_planes_(spec.planes()),
-        streams_(spec) {
-    lattice_.streams = streams_.at(0, {});
-  }
+        own_planes_(spec.planes()) {}
 
   static double bytes(const LatticeSpec& spec, const Loops* loops) {
-    return PlaneStore<Real>::bytes(spec, row_size(spec, loops) * spec.side) + LatticeStreams::bytes(spec);
+    return PlaneStore<Real>::bytes(spec, 2 * Parts * half_size(spec, loops)) + LatticeStreams::bytes(spec);
   }
   static std::vector<std::string> tunings() { return simd_lattice_tunings(); }
 
   void set_couplings(PlaneId plane, std::span<const Bonds<Model>> bonds) override {
-    each_value<3>(plane.z, components, [&](Real& value, int site, int axis) { value = bonds[site][axis]; });
+    each_value<3>(plane.z, 0, components,
+                  [=](Real& value, int site, int axis) { value = static_cast<Real>(bonds[site][axis]); });
   }
   void set_spins(PlaneId plane, std::span<const Spin> spins) override {
-    each_value<components>(plane.z, 0, [&](Real& value, int site, int k) { value = component(spins[site], k); });
+    each_value<components>(plane.z, 0, 0, [=](Real& value, int site, int k) { value = component(spins[site], k); });
   }
   void get_spins(PlaneId plane, std::span<Spin> spins) override {
-    each_value<components>(plane.z, 0, [&](Real value, int site, int k) {
+    each_value<components>(plane.z, 0, 0, [=](Real value, int site, int k) {
       component(spins[site], k) = static_cast<ComponentOf<Spin>>(value);
     });
   }
@@ -62,48 +67,55 @@ class RealSimdForm final : public LatticeForm<Model> {
     return this->sweeps_for(4e6, spec.spins(), 8);
   }
 
- private:
+ protected:
   static constexpr int components = components_of<Spin>;
 
+  /// Calls visit(value, plain site, k) for vectors first + k of each cell of one part.
+  template <int Count, class Visit>
+  void each_value(int z, int part, int first, const Visit& visit) {
+    const int lanes = loops_.lanes;
+    const ptrdiff_t row = lattice_.row_size;
+    const ptrdiff_t half = lattice_.half_size;
+    Real* const plane = lattice_.planes[z] + 2 * part * half + first * lanes;
+    each_sheared_site(lattice_.side, [=](int u, int v, int site) {
+      const int lane = u & (lanes - 1);
+      Real* const values = plane + (v & 1) * half + (v >> 1) * row + (u - lane) * (components + 3) + lane;
+      for (int k = 0; k < Count; ++k) visit(values[k * lanes], site, k);
+    });
+  }
+
+ private:
   static size_t row_size(const LatticeSpec& spec, const Loops* loops) {
     return static_cast<size_t>(round_up(spec.side, loops->lanes)) * (components + 3);
+  }
+
+  // The odd lines keep the same site of the two colours in different cache sets.
+  static size_t half_size(const LatticeSpec& spec, const Loops* loops) {
+    return row_size(spec, loops) * spec.side / 2 + 19 * (64 / sizeof(Real));
   }
 
   template <size_t VectorBytes>
   void carry_rows(int z, Range colours, Parcel& parcel) {
     constexpr size_t cell = (components + 3) * VectorBytes / sizeof(Real);
-    const size_t row = lattice_.row_size;
-    const int step = colours.size() == 2 ? 1 : 2;
-    for (int v = step == 1 ? 0 : row_parity(colours.begin, z); v < lattice_.side; v += step)
-      parcel.carry_runs<components * VectorBytes>(lattice_.planes[z] + v * row, row / cell, cell, step * row);
+    for (int colour = colours.begin; colour < colours.end; ++colour) {
+      parcel.carry_runs<components * VectorBytes>(lattice_.planes[z] + row_parity(colour, z) * lattice_.half_size,
+                                                  lattice_.row_size / cell * lattice_.side / 2, cell);
+    }
   }
 
   Schedule::Update updater() {
     return [this](const Patch& patch) {
-      streams_.at(patch.half_step, patch.planes);
+      streams_.seek(patch.half_step, patch.planes);
       loops_.update(lattice_, patch);
     };
   }
 
-  /// Calls visit(value, plain site, k) for vectors first + k of each cell.
-  template <int Count, class Visit>
-  void each_value(int z, int first, const Visit& visit) {
-    const int lanes = loops_.lanes;
-    const ptrdiff_t row = lattice_.row_size;
-    Real* const plane = lattice_.planes[z] + first * lanes;
-    each_sheared_site(lattice_.side, [&](int u, int v, int site) {
-      const int lane = u & (lanes - 1);
-      Real* const values = plane + v * row + (u - lane) * (components + 3) + lane;
-      for (int k = 0; k < Count; ++k) visit(values[k * lanes], site, k);
-    });
-  }
-
   Loops loops_;
   PlaneStore<Real> store_;
+  LatticeStreams streams_;
   RealLattice<Real> lattice_;
   Schedule schedule_;
   Range own_planes_;
-  LatticeStreams streams_;
 };
 
 }  // namespace spinbench

@@ -23,12 +23,14 @@ SPINBENCH_INLINE int sheared_row(int side, int x, int y) { return y >= x ? y - x
 /// Where column u of row v is in the plain layout.
 SPINBENCH_INLINE int plain_site(int side, int u, int v) { return u + side * (u + v < side ? u + v : u + v - side); }
 
-/// Calls visit(u, v, place in the plain layout) for each site of a plane, in strips that keep both layouts in cache.
+/// Calls visit(u, v, place in the plain layout) for each site of a plane. It goes along the sheared rows, as those are
+/// in main memory while the plain plane is in cache.
 template <class Visit>
-void each_sheared_site(int side, const Visit& visit) {
-  for (int strip = 0; strip < side; strip += 8) {
-    for (int v = 0; v < side; ++v) {
-      for (int u = strip; u < strip + 8; ++u) visit(u, v, plain_site(side, u, v));
+void each_sheared_site(int side, Visit visit) {
+  for (int v = 0; v < side; ++v) {
+    for (int first = 0; first < side; first += 8) {
+      SPINBENCH_UNROLL
+      for (int i = 0; i < 8; ++i) visit(first + i, v, plain_site(side, first + i, v));
     }
   }
 }

@@ -77,8 +77,6 @@ class LatticeSimulation : public Simulation {
   [[nodiscard]] uint64_t sweeps_done() const { return sweeps_done_; }
   [[nodiscard]] LatticeForm<Model>& form() const { return *form_; }
 
-  BondSums present_bond_sums() { return sum_bonds(instance_, PlainView<Model>(*form_, spec())); }
-
   /// Makes one sweep and audits it; see audit_sweep. `before` is scratch space.
   template <class Tally, class Judge>
   Tally audited_sweep(SpinCopy<Model>& before, Range samples, const Judge& judge) {

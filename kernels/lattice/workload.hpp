@@ -75,6 +75,7 @@ Instance<Model> lattice_instance(const Workload& workload, const Target& target)
   if (input.couplings) {
     instance.couplings = stored_planes(spec, input.couplings);
     spec.coupling_bound = input.largest_coupling;
+    spec.has_given_couplings = true;
   }
   return instance;
 }

@@ -12,7 +12,8 @@ template <class Isa>
 struct PolynomialPotential {
   template <class Real>
   SPINBENCH_INLINE Real operator()(const Point<Real>& gap) const {
-    return fitted_potential<Isa, Shell::inner>(gap);
+    constexpr auto shift = static_cast<Real>(potential_fit<Real, Shell::inner>.shift);
+    return fit_at<Isa, Shell::inner>(squared_length<Isa>(gap, shift));
   }
 };
 

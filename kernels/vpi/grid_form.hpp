@@ -51,6 +51,7 @@ class ChainGridForm : public ChainForm<Real> {
   void set_replica(int replica, std::span<const Point<Real>> atoms) override {
     PaddedPoint<Real>* const points = points_.write() + start_of(replica);
     for (int atom = 0; atom < spec_.atoms; ++atom) points[atom * atom_stride_].point = atoms[atom];
+    points[0].spare = stale<Real>;
   }
   void get_replica(int replica, std::span<Point<Real>> atoms) override {
     const PaddedPoint<Real>* const points = points_.read() + start_of(replica);

@@ -76,10 +76,10 @@ Kernel describe() {
   };
   kernel.prepare = prepare;
   kernel.cost = [](const Parameters& parameters) {
-    // A move places 56 neighbours and evaluates 84 pairs: 11 for a distance and its reciprocal, and a polynomial.
+    // A move evaluates 56 pairs: 14 for a distance and its reciprocal, and a polynomial.
     return in_precision(parameters, [&](auto real) {
       return Cost{.updates_per_step = chain_spec(parameters, {}).moves(),
-                  .operations = 56 * 3 + 84 * (11 + (sizeof real == 4 ? 8 : 13)),
+                  .operations = 56.0 * (14 + (sizeof real == 4 ? 8 : 13)),
                   .bytes = 6 * sizeof real,
                   .are_flops = true,
                   .steps_per_pass = 4};

@@ -7,6 +7,10 @@
 
 namespace spinbench {
 
+/// See ReplicaPass.
+template <class Real>
+constexpr Real stale = -1e30F;
+
 /// What is the same for every replica.
 template <class Real>
 struct PassTables {

@@ -3,6 +3,7 @@
 
 #include "kernels/core/check.hpp"
 #include "kernels/core/team.hpp"
+#include "kernels/vpi/potential_table.hpp"
 #include "kernels/vpi/reference.hpp"
 
 namespace spinbench {
@@ -59,6 +60,14 @@ class MoveAudit {
     const bool accepted = outcome != replica[atom];
     for (int k = 0; k < 3 && accepted; ++k)
       worst_proposal_ = worse(worst_proposal_, std::abs(outcome[k] - trial[k]) / scale);
+
+    // The formula is slow. A table of it, which is ten times as near as this margin, is enough for most decisions.
+    static const auto table = TabledPotential<Scalar>::table<double>();
+    const auto rough = move.judge(
+        replica, trial, [lines = table.data()](double r2) { return TabledPotential<Scalar>::look_up(lines, r2); });
+    if ((accepted ? rough.lead : -rough.lead) >
+        move.step().weight * 10 * potential_tolerance<double> * rough.potential_scale)
+      return;
 
     // A decision may go either way within the error allowed to the potential and to the trial function's roots.
     const auto verdict = move.judge(replica, trial);

@@ -90,22 +90,41 @@ SPINBENCH_INLINE V squared_length(const std::array<V, 3>& v, V plus = V{}) {
   return Isa::multiply_add(v[2], v[2], Isa::multiply_add(v[1], v[1], Isa::multiply_add(v[0], v[0], plus)));
 }
 
-/// The potential of two atoms `gap` apart. A lane's value does not depend on the other lanes.
+/// Of r^2 plus the fit's shift.
 template <class Isa, Shell Which, class V>
-SPINBENCH_INLINE V fitted_potential(const std::array<V, 3>& gap) {
+SPINBENCH_INLINE V fit_at(V shifted) {
+  constexpr auto fit = potential_fit<Lane<V>, Which>;
+  constexpr bool is_flat = sizeof(Lane<V>) == 4 && Which != Shell::inner;
+  return polynomial<Isa>(fit.coefficients, is_flat ? Isa::rough_reciprocal(shifted) : Isa::reciprocal(shifted));
+}
+
+/// The potentials of pairs of atoms that are gap(0), gap(1), ... apart. A lane's value does not depend on the other
+/// lanes or pairs. Each is a long chain of dependent operations, so several are taken at once.
+template <class Isa, Shell Which, size_t Count, class Gap>
+SPINBENCH_INLINE auto fitted_potentials(const Gap& gap) {
+  using V = typename decltype(gap(0))::value_type;
   using Real = Lane<V>;
   constexpr auto fit = potential_fit<Real, Which>;
-  const V shifted = squared_length<Isa>(gap, splat<V>(static_cast<Real>(fit.shift)));
-  constexpr bool is_flat = sizeof(Real) == 4 && Which != Shell::inner;
-  const V value =
-      polynomial<Isa>(fit.coefficients, is_flat ? Isa::rough_reciprocal(shifted) : Isa::reciprocal(shifted));
+  std::array<V, Count> shifted;
+  std::array<V, Count> values;
+  SPINBENCH_UNROLL
+  for (size_t i = 0; i < Count; ++i) shifted[i] = squared_length<Isa>(gap(i), splat<V>(static_cast<Real>(fit.shift)));
+  V least = shifted[0];
+  SPINBENCH_UNROLL
+  for (size_t i = 0; i < Count; ++i) {
+    values[i] = fit_at<Isa, Which>(shifted[i]);
+    if (i > 0) least = shifted[i] < least ? shifted[i] : least;
+  }
   if constexpr (Which != Shell::inner) {
     const V nearest = splat<V>(static_cast<Real>(fit.nearest * fit.nearest + fit.shift));
-    if (Isa::any_at_most(shifted, nearest)) [[unlikely]] {
-      return shifted <= nearest ? fitted_potential<Isa, Shell::inner>(gap) : value;
+    constexpr auto to_inner = static_cast<Real>(potential_fit<Real, Shell::inner>.shift - fit.shift);
+    if (Isa::any_at_most(least, nearest)) [[unlikely]] {
+      SPINBENCH_UNROLL
+      for (size_t i = 0; i < Count; ++i)
+        values[i] = shifted[i] <= nearest ? fit_at<Isa, Shell::inner>(shifted[i] + to_inner) : values[i];
     }
   }
-  return value;
+  return values;
 }
 
 }  // namespace spinbench

@@ -10,9 +10,9 @@ namespace spinbench {
 
 template <class Isa>
 struct FittedPotential {
-  template <Shell Which, class V>
-  SPINBENCH_INLINE static V of(const std::array<Lane<V>, 2>* /*table*/, const std::array<V, 3>& gap) {
-    return fitted_potential<Isa, Which>(gap);
+  template <Shell Which, size_t Count, class Real, class Gap>
+  SPINBENCH_INLINE static auto of(const std::array<Real, 2>* /*table*/, const Gap& gap) {
+    return fitted_potentials<Isa, Which, Count>(gap);
   }
 };
 
@@ -34,19 +34,24 @@ struct TabledPotential {
     return lines;
   }
 
-  template <Shell /*Which*/, class V>
-  SPINBENCH_INLINE static V of(const std::array<Lane<V>, 2>* table, const std::array<V, 3>& gap) {
-    const V square = squared_length<Isa>(gap);
+  template <Shell /*Which*/, size_t Count, class Real, class Gap>
+  SPINBENCH_INLINE static auto of(const std::array<Real, 2>* table, const Gap& gap) {
+    std::array<typename Isa::template Vector<Real>, Count> values;
+    for (size_t i = 0; i < Count; ++i) values[i] = look_up(table, squared_length<Isa>(gap(i)));
+    return values;
+  }
+
+  /// Of a squared distance.
+  template <class V>
+  SPINBENCH_INLINE static V look_up(const std::array<Lane<V>, 2>* table, V square) {
     const V place = square * bins_per_unit;
     const auto bin = convert<int32_t>(place < bins - 1 ? place : splat<V>(bins - 1));
-    V intercept{};
-    V slope{};
+    std::array<std::array<Lane<V>, lane_count<V>>, 2> line;
     SPINBENCH_UNROLL
     for (int lane = 0; lane < lane_count<V>; ++lane) {
-      intercept[lane] = table[bin[lane]][0];
-      slope[lane] = table[bin[lane]][1];
+      for (int k = 0; k < 2; ++k) line[k][lane] = table[lane_of(bin, lane)][k];
     }
-    return Isa::multiply_add(slope, square, intercept);
+    return Isa::multiply_add(reinterpret<V>(line[1]), square, reinterpret<V>(line[0]));
   }
 };
 

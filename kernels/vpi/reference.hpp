@@ -57,6 +57,12 @@ class ReferenceMove {
   };
 
   [[nodiscard]] Verdict judge(std::span<const Point<Real>> replica, const Point<Real>& trial) const {
+    return judge(replica, trial, [](Real r2) { return hfdb(r2); });
+  }
+
+  template <class Potential>
+  [[nodiscard]] Verdict judge(std::span<const Point<Real>> replica, const Point<Real>& trial,
+                              const Potential& pair_potential) const {
     const MoveRule& rule = spec_.rule;
     const bool is_end = is_first_ || is_last_;
     Verdict verdict;
@@ -67,7 +73,7 @@ class ReferenceMove {
       Real minus_log_psi = is_end ? static_cast<Real>(rule.a) * outward : 0;
       for (const Pair& pair : spec_.crystal->pairs[atom_]) {
         const Real r2 = squared_distance(place, replica[pair.atom], pair);
-        const Real v = hfdb(r2);
+        const Real v = pair_potential(r2);
         potential += v;
         verdict.potential_scale += error_scale(r2, v);
         if (is_end) minus_log_psi += static_cast<Real>(rule.b5 / 2) / (r2 * r2 * std::sqrt(r2));

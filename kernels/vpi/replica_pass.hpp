@@ -7,7 +7,11 @@
 namespace spinbench {
 
 /// `Replicas` has the storage: `at(atom)`, `set(atom, point)`, `previous(atom)` and `next(atom)` for the adjacent
-/// replicas, and `pending(atom)`, a scratch value that is zero between passes.
+/// replicas, and `pending(atom)`, which lasts from pass to pass. Whoever else changes a replica sets pending(0) to
+/// `stale`.
+///
+/// A pair is evaluated twice in a pass, not four times: what it is worth before one of its atoms moves was found when
+/// the other did. pending(atom) gathers those values, so when an atom's turn comes it is that atom's potential energy.
 template <class Isa, class Real, class Replicas, class Potential = FittedPotential<Isa>>
 class ReplicaPass {
  public:
@@ -19,6 +23,7 @@ class ReplicaPass {
 
   /// Tries to move each atom in turn, and adds to each lane's count of accepted moves and its change in energy.
   SPINBENCH_INLINE void move_atoms(uint64_t half_step, double* accepted, double* potential_change) {
+    if (Isa::any_at_most(replicas_.pending(0), splat<V>(stale<Real>))) refresh_pending();
     const ReplicaRule<V> rule = lane_rules();
     const bool has_end = Isa::any_at_most(splat<V>(1), rule.at_end);
     const Philox<Isa> philox({tables_.seed, half_step});
@@ -39,8 +44,7 @@ class ReplicaPass {
       const Point<V> here = replicas_.at(atom);
       V sum{};
       each_shell([&]<Shell Which>() __attribute__((always_inline)) {
-        each_pair(atom, later<Which>, 1,
-                  [&](int /*other*/, const Point<V>& there) { sum += potential<Which>(gap(there, here)); });
+        each_potential<Which>(atom, later<Which>, 1, here, [&](int /*other*/, V value) { sum += value; });
       });
       add_lanes(total, sum);
     }
@@ -107,26 +111,50 @@ class ReplicaPass {
     return draws;
   }
 
-  // The pair of atoms i < j is evaluated three times in a pass, not four: what it is worth before j moves was found
-  // when i moved, and waits in pending(j).
+  /// The same bits as the last pass would have left.
+  [[gnu::noinline, gnu::flatten]] void refresh_pending() {
+    for (int atom = 0; atom < tables_.atoms; ++atom) {
+      Sums unused;
+      replicas_.pending(atom) = V{};
+      announce(atom, replicas_.at(atom), unused);
+    }
+  }
+
+  using Sums = std::array<V, most_pairs>;
+
+  /// Gives the energy of an atom at a place, and adds each pair's to the other atom's pending sum. `earlier_sums` gets
+  /// those as they were.
+  SPINBENCH_INLINE V announce(int atom, const Point<V>& place, Sums& earlier_sums) {
+    V energy{};
+    V* kept = earlier_sums.data();
+    each_shell([&]<Shell Which>() __attribute__((always_inline)) {
+      each_potential<Which>(atom, earlier<Which>, 2, place, [&](int other, V value) {
+        energy += value;
+        *kept = replicas_.pending(other);
+        replicas_.pending(other) = *kept++ + value;
+      });
+    });
+    return energy;
+  }
+
+  /// Takes back the last announcement, and makes one of the atom's true place.
+  [[gnu::noinline, gnu::flatten]] void retract(int atom, Sums& earlier_sums) {
+    const V* kept = earlier_sums.data();
+    each_shell([&]<Shell Which>() __attribute__((always_inline)) {
+      each_pair(atom, earlier<Which>, 2,
+                [&](int other, const Point<V>& /*there*/) { replicas_.pending(other) = *kept++; });
+    });
+    announce(atom, replicas_.at(atom), earlier_sums);
+  }
+
+  // About 99 moves in 100 are accepted, so the trial place is announced before the decision.
   SPINBENCH_INLINE void move(int atom, const Draw& draw, const ReplicaRule<V>& rule, bool has_end, V& moved,
                              V& change) {
     const Point<V> old = replicas_.at(atom);
     const Point<V> trial = proposal<Isa>(rule, replicas_.previous(atom), replicas_.next(atom), draw.noise);
-    std::array<V, most_pairs> gains;
-    V* gain = gains.data();
-    V rise = -replicas_.pending(atom);
+    Sums earlier_sums;
+    const V rise = announce(atom, trial, earlier_sums) - replicas_.pending(atom);
     replicas_.pending(atom) = V{};
-    each_shell([&]<Shell Which>() __attribute__((always_inline)) {
-      each_pair(atom, earlier<Which>, 1,
-                [&](int /*other*/, const Point<V>& there) { rise += potential<Which>(gap(there, trial)); });
-      each_pair(atom, later<Which>, 1, [&](int other, const Point<V>& there) {
-        const V after = potential<Which>(gap(there, trial));
-        *gain = after - potential<Which>(gap(there, old));
-        rise += *gain++;
-        replicas_.pending(other) += after;
-      });
-    });
     V log_ratio = log_acceptance<Isa>(tables_.rule, rule, has_end, old, trial, rise, [&] {
       V crowding{};
       each_pair(atom, 0, runs_per_atom,
@@ -146,15 +174,7 @@ class ReplicaPass {
     replicas_.set(atom, {accepts ? trial[0] : old[0], accepts ? trial[1] : old[1], accepts ? trial[2] : old[2]});
     moved += accepts ? splat<V>(1) : V{};
     change += accepts ? rise : V{};
-    if (Isa::any_at_most(log_ratio, draw.log_uniform)) {
-      gain = gains.data();
-      each_shell([&]<Shell Which>() __attribute__((always_inline)) {
-        each_pair(atom, later<Which>, 1, [&](int other, const Point<V>& /*there*/) {
-          replicas_.pending(other) -= accepts ? V{} : *gain;
-          ++gain;
-        });
-      });
-    }
+    if (Isa::any_at_most(log_ratio, draw.log_uniform)) retract(atom, earlier_sums);
   }
 
   /// The most that a move can change the energy of the outer pairs (Jenkins' equation 3.14). Beyond its minimum the
@@ -174,7 +194,26 @@ class ReplicaPass {
 
   template <Shell Which>
   [[nodiscard]] SPINBENCH_INLINE V potential(const Point<V>& gap) const {
-    return Potential::template of<Which>(tables_.potential_table, gap);
+    return Potential::template of<Which, 1>(tables_.potential_table, [&](size_t /*only*/) { return gap; })[0];
+  }
+
+  /// Calls visit(other atom, the pair's energy with this atom at `place`) over consecutive runs.
+  template <Shell Which, class Visit>
+  SPINBENCH_INLINE void each_potential(int atom, int run, int runs, const Point<V>& place, const Visit& visit) const {
+    const int* const starts = tables_.starts + ptrdiff_t{runs_per_atom} * atom + run;
+    const TablePair<Real>* const end = tables_.pairs + starts[runs];
+    const TablePair<Real>* pair = tables_.pairs + starts[0];
+    const auto in_groups = [&]<size_t Count>() __attribute__((always_inline)) {
+      for (; end - pair >= ptrdiff_t{Count}; pair += Count) {
+        const auto values = Potential::template of<Which, Count>(tables_.potential_table, [&](size_t i) {
+          return gap(place_of(replicas_.at(pair[i].atom), pair[i]), place);
+        });
+        SPINBENCH_UNROLL
+        for (size_t i = 0; i < Count; ++i) visit(pair[i].atom, values[i]);
+      }
+    };
+    in_groups.template operator()<4>();
+    in_groups.template operator()<1>();
   }
 
   /// Then the outer shell is left out of the sums, and looked at only when it could change a decision.

@@ -38,6 +38,8 @@ class SimdForm final : public ChainForm<Real> {
 
   void set_replica(int replica, std::span<const Point<Real>> atoms) override {
     each_value(replica, [&](Real& value, int atom, int k) { value = atoms[atom][k]; });
+    const int pair = (replica - piece_.begin) / 2;
+    if (holds(piece_, replica)) block(pair / loops_.lanes, replica % 2).pending[pair % loops_.lanes] = stale<Real>;
   }
   void get_replica(int replica, std::span<Point<Real>> atoms) override {
     each_value(replica, [&](Real value, int atom, int k) { atoms[atom][k] = value; });
@@ -70,8 +72,8 @@ class SimdForm final : public ChainForm<Real> {
   [[nodiscard]] int iterations_per_call() const override { return 4; }
 
  private:
-  /// Three for each parity, and one of scratch.
-  static constexpr int vectors_per_atom = 7;
+  /// For each parity, three of displacement and a pending sum.
+  static constexpr int vectors_per_atom = 8;
 
   static int block_count(const ChainSpec& spec, int lanes) {
     return (spec.piece().size() + 2 * lanes - 1) / (2 * lanes);
@@ -85,7 +87,7 @@ class SimdForm final : public ChainForm<Real> {
     return {.own = start_of(index) + parity * vectors(3),
             .opposite = start_of(index) + other,
             .beyond = start_of(index + 2 * parity - 1) + other,
-            .pending = start_of(index) + vectors(6),
+            .pending = start_of(index) + vectors(6 + parity),
             .first_replica = piece_.begin + 2 * index * loops_.lanes + parity};
   }
 

@@ -28,6 +28,12 @@ struct Neon : Portable<16> {
     return vmull_n_u32(vmovn_u64(value), factor);
   }
 
+  static constexpr bool multiplies_halves = true;
+  SPINBENCH_INLINE static Vector<uint16_t> multiply_high(Vector<uint16_t> a, Vector<uint16_t> b) {
+    return vuzp2q_u16(vreinterpretq_u16_u32(vmull_u16(vget_low_u16(a), vget_low_u16(b))),
+                      vreinterpretq_u16_u32(vmull_high_u16(a, b)));
+  }
+
   SPINBENCH_INLINE static Words load_widened(const uint16_t* from) { return vmovl_u16(vld1_u16(from)); }
 
   SPINBENCH_INLINE static bool any_bits(Words value) { return vmaxvq_u32(value) != 0; }

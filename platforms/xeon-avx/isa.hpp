@@ -18,6 +18,11 @@ struct XeonAvxIntegers : Generic {
                                             reinterpret<__m128>(index << 28U)));
   }
 
+  static constexpr bool multiplies_halves = true;
+  SPINBENCH_INLINE static Vector<uint16_t> multiply_high(Vector<uint16_t> a, Vector<uint16_t> b) {
+    return reinterpret<Vector<uint16_t>>(_mm_mulhi_epu16(raw(a), raw(b)));
+  }
+
   // A shuffle, because shifts compete with the multiplies for their execution port.
   SPINBENCH_INLINE static Wides high_halves(Wides value) {
     return reinterpret<Wides>(_mm_shuffle_epi32(raw(value), 0xF5));

@@ -22,6 +22,11 @@ struct XeonAvx2 : Portable<32> {
     return reinterpret<Wides>(_mm256_mul_epu32(raw(value), raw(splat<Words>(factor))));
   }
 
+  static constexpr bool multiplies_halves = true;
+  SPINBENCH_INLINE static Vector<uint16_t> multiply_high(Vector<uint16_t> a, Vector<uint16_t> b) {
+    return reinterpret<Vector<uint16_t>>(_mm256_mulhi_epu16(raw(a), raw(b)));
+  }
+
   // A shuffle, because shifts compete with the multiplies for their execution ports.
   SPINBENCH_INLINE static Wides high_halves(Wides value) {
     return reinterpret<Wides>(_mm256_shuffle_epi32(raw(value), 0xF5));

@@ -38,6 +38,11 @@ struct XeonAvx512 : Portable<64> {
     return reinterpret<Wides>(_mm512_maskz_mul_epu32(all_8, raw(value), raw(splat<Words>(factor))));
   }
 
+  static constexpr bool multiplies_halves = true;
+  SPINBENCH_INLINE static Vector<uint16_t> multiply_high(Vector<uint16_t> a, Vector<uint16_t> b) {
+    return reinterpret<Vector<uint16_t>>(_mm512_mulhi_epu16(raw(a), raw(b)));
+  }
+
   // A shuffle, because shifts compete with the multiplies for their execution ports.
   SPINBENCH_INLINE static Wides high_halves(Wides value) {
     return reinterpret<Wides>(_mm512_maskz_shuffle_epi32(all_16, raw(value), _MM_PERM_DDBB));

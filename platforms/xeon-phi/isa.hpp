@@ -4,9 +4,10 @@
 
 namespace spinbench {
 
-/// Every intrinsic of XeonAvx512 is in AVX-512F, so only the compiler's flags differ.
+/// XeonAvx512 needs only AVX-512F, but for its 16-bit lanes.
 struct XeonPhi : XeonAvx512 {
   static constexpr const char* name = "xeon-phi";
+  static constexpr bool multiplies_halves = false;
 };
 
 }  // namespace spinbench

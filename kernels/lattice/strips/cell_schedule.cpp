@@ -56,7 +56,8 @@ class CellSchedule final : public StripSchedule {
   void run(HalfSteps half_steps, const StripUpdate& update) override {
     if (next_half_step_ != half_steps.first) {
       for_reading();
-      main_streams_ = streams_.at(half_steps.first, {0, spec_.side});
+      streams_.seek(half_steps.first, {0, spec_.side});
+      main_streams_ = streams_.data();
       on_each_spe([](CellWorker& worker, const auto& around) { worker.load(around); });
     }
     const auto start = std::chrono::steady_clock::now();
