@@ -124,11 +124,28 @@ SPINBENCH_INLINE V shuffle(V first, V second, Source /*source*/) {
   return shuffle<Source>(first, second, std::make_integer_sequence<int, lane_count<V>>{});
 }
 
+/// SSE2 cannot shift across two vectors of four lanes at once, and g++ then takes them apart. It can in two shuffles.
+template <class V>
+constexpr bool shifts_in_two_steps =
+#if defined(__SSE2__) && !defined(__SSSE3__)
+    sizeof(V) == 16 && lane_count<V> == 4;
+#else
+    false;
+#endif
+
+/// The last lane of `first` twice, and then the first lane of `second` twice.
+template <class V>
+SPINBENCH_INLINE V junction(V first, V second) {
+  return shuffle(first, second, [](int lane) { return 3 + lane / 2; });
+}
+
 /// Each lane's successor in a row of consecutive vectors.
 template <class V>
 SPINBENCH_INLINE V successors(V current, V next) {
   if constexpr (lane_count<V> == 1) {
     return next;
+  } else if constexpr (shifts_in_two_steps<V>) {
+    return shuffle(current, junction(current, next), [](int lane) { return lane < 2 ? lane + 1 : 2 * lane; });
   } else {
     return shuffle(current, next, [](int lane) { return lane + 1; });
   }
@@ -139,6 +156,8 @@ template <class V>
 SPINBENCH_INLINE V predecessors(V previous, V current) {
   if constexpr (lane_count<V> == 1) {
     return previous;
+  } else if constexpr (shifts_in_two_steps<V>) {
+    return shuffle(junction(previous, current), current, [](int lane) { return lane < 2 ? 2 * lane : lane + 3; });
   } else {
     return shuffle(previous, current, [](int lane) { return lane + lane_count<V> - 1; });
   }

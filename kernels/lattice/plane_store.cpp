@@ -27,7 +27,11 @@ Schedule lattice_schedule(const LatticeSpec& spec, int rows, size_t row_bytes) {
     tiling.depth = std::min(depth, std::max(2, rows_in(level_3_share) / rows - 2));
     return schedule;
   }
-  // Level 2 is worth most of the depth.
+  // Level 2 is worth most of the depth, and whole planes half of it.
+  if (const int levels = std::min(depth, rows_in(level_2) / rows - 2); levels >= std::min(depth, 8)) {
+    tiling.depth = levels;
+    return schedule;
+  }
   for (int levels = depth; levels >= std::min(depth, 6); --levels) {
     if ((levels + 2) * (fewest_rows + levels) > rows_in(level_2)) continue;
     const int most_rows = (rows_in(level_2) / (levels + 2) - levels) / 2 * 2;

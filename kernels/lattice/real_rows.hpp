@@ -21,45 +21,10 @@ struct RealRows {
   /// returns, if any. Lanes past the end of a row hold zero spins, which it must leave zero.
   template <class Layout, class Visit>
   SPINBENCH_INLINE static void each_vector(const Layout& layout, Range rows, const Visit& visit) {
-    // A vector is visited only after the next one's field has been started. Both are long chains of dependent
-    // operations, and the processor could not look far enough ahead to overlap them by itself.
-    Spin waiting_field{};
-    Real* waiting = nullptr;
-    int waiting_site = 0;
-    const auto finish = [&]() __attribute__((always_inline)) {
-      if (waiting == nullptr) return;
-      const Spin spin = map([&](int k) { return load<V>(waiting + layout.own_offset(k)); });
-      if constexpr (std::is_void_v<decltype(visit(spin, spin, 0))>) {
-        visit(spin, waiting_field, waiting_site);
-      } else {
-        const Spin updated = visit(spin, waiting_field, waiting_site);
-        for (int k = 0; k < Components; ++k) store(waiting + layout.own_offset(k), updated[k]);
-      }
-    };
-
-    // One loop runs through all the rows of a stream, since a small lattice has only a vector or two in each.
-    const ptrdiff_t row_size = layout.row_size;
-    const int idle = may_be_ragged ? -layout.side & (lanes - 1) : 0;
-    for (int i = rows.begin, site = 0; i < rows.end;) {
-      const typename Layout::Stream stream = layout.stream_from(i);
-      const int count = stream.rows < rows.end - i ? stream.rows : rows.end - i;
-      i += count;
-      ptrdiff_t last = row_size - Layout::step;
-      ptrdiff_t previous = last - idle;
-      for (ptrdiff_t here = 0; here != count * row_size; here += Layout::step) {
-        const bool ends_row = here == last;
-        const ptrdiff_t next = here + Layout::step - (ends_row ? row_size : 0);
-        const Spin field = field_at(stream, previous, here, next, ends_row ? idle : 0);
-        finish();
-        waiting_field = field;
-        waiting = stream.at(own_row, here, 0);
-        waiting_site = site;
-        site += lanes - (ends_row ? idle : 0);
-        last += ends_row ? row_size : 0;
-        previous = ends_row ? last - idle : here;
-      }
+    if constexpr (lanes > 8) {  // L is a multiple of 8
+      if (layout.side % lanes != 0) return each_vector_of<true>(layout, rows, visit);
     }
-    finish();
+    each_vector_of<false>(layout, rows, visit);
   }
 
   /// Minus the sum of alignment(spin, field) over a layout's rows.
@@ -80,21 +45,62 @@ struct RealRows {
   }
 
  private:
-  /// L is a multiple of 8.
-  static constexpr bool may_be_ragged = lanes > 8;
+  /// A `Ragged` row ends with idle lanes.
+  template <bool Ragged, class Layout, class Visit>
+  SPINBENCH_INLINE static void each_vector_of(const Layout& layout, Range rows, const Visit& visit) {
+    // A vector is visited only after the next one's field has been started. Both are long chains of dependent
+    // operations, and the processor could not look far enough ahead to overlap them by itself.
+    Spin waiting_field{};
+    Real* waiting = nullptr;
+    int waiting_site = 0;
+    const auto finish = [&]() __attribute__((always_inline)) {
+      if (waiting == nullptr) return;
+      const Spin spin = map([&](int k) { return load<V>(waiting + layout.own_offset(k)); });
+      if constexpr (std::is_void_v<decltype(visit(spin, spin, 0))>) {
+        visit(spin, waiting_field, waiting_site);
+      } else {
+        const Spin updated = visit(spin, waiting_field, waiting_site);
+        for (int k = 0; k < Components; ++k) store(waiting + layout.own_offset(k), updated[k]);
+      }
+    };
+
+    // One loop runs through all the rows of a stream, since a small lattice has only a vector or two in each.
+    const ptrdiff_t row_size = layout.row_size;
+    const int idle = Ragged ? -layout.side & (lanes - 1) : 0;
+    for (int i = rows.begin, site = 0; i < rows.end;) {
+      const typename Layout::Stream stream = layout.stream_from(i);
+      const int count = stream.rows < rows.end - i ? stream.rows : rows.end - i;
+      i += count;
+      ptrdiff_t last = row_size - Layout::step;
+      ptrdiff_t previous = last - idle;
+      for (ptrdiff_t here = 0; here != count * row_size; here += Layout::step) {
+        const bool ends_row = here == last;
+        const ptrdiff_t next = here + Layout::step - (ends_row ? row_size : 0);
+        const Spin field = field_at<Ragged>(stream, previous, here, next, ends_row ? idle : 0);
+        finish();
+        waiting_field = field;
+        waiting = stream.at(own_row, here, 0);
+        waiting_site = site;
+        site += lanes - (ends_row ? idle : 0);
+        last += ends_row ? row_size : 0;
+        previous = ends_row ? last - idle : here;
+      }
+    }
+    finish();
+  }
 
   /// The site before this vector is the last lane at `previous`, and the one after it the first lane at `next`.
-  template <class Stream>
+  template <bool Ragged, class Stream>
   SPINBENCH_INLINE static Spin field_at(const Stream& stream, ptrdiff_t previous, ptrdiff_t here, ptrdiff_t next,
                                         int idle) {
     const auto value = [&](Place place, int array) { return load<V>(stream.at(place, here, array)); };
     const auto spin = [&](Place place) { return map([&](int k) { return value(place, k); }); };
     const auto west = [&](int array) {
       const Real* const before = stream.at(north_row, previous, array);
-      return predecessors(may_be_ragged ? splat<V>(before[lanes - 1]) : load<V>(before), value(north_row, array));
+      return predecessors(Ragged ? splat<V>(before[lanes - 1]) : load<V>(before), value(north_row, array));
     };
     Spin east = map([&](int k) { return successors(value(south_row, k), load<V>(stream.at(south_row, next, k))); });
-    if constexpr (may_be_ragged) {
+    if constexpr (Ragged) {
       if (idle != 0) {
         const auto is_last = lane_indices<V>() == static_cast<Real>(lanes - 1 - idle);
         east = map([&](int k) { return is_last ? splat<V>(*stream.at(south_row, next, k)) : east[k]; });

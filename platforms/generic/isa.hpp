@@ -14,6 +14,11 @@ struct Generic : Portable<16> {
     return reinterpret<Wides>(
         __builtin_ia32_pmuludq128(reinterpret<Ints>(value), reinterpret<Ints>(splat<Words>(factor))));
   }
+
+  template <class V>
+  SPINBENCH_INLINE static bool any_at_most(V a, V b) {
+    return __builtin_ia32_movmskps(reinterpret<Vector<float>>(a <= b)) != 0;
+  }
 #endif
 
   // Many 128-bit instruction sets cannot shift each lane by its own count, so build 2^position as a float.
