@@ -78,10 +78,6 @@ class Allowances {
     }
   }
 
-  SPINBENCH_INLINE static std::array<Words, 2> numbers_of(const typename Philox<Isa>::Blocks& blocks) {
-    return {Philox<Isa>::interleave(blocks[0], blocks[2]), Philox<Isa>::interleave(blocks[1], blocks[3])};
-  }
-
   SPINBENCH_INLINE void keep(size_t at, const Allowance<Words>& allowance) {
     store(&entries_[0][at], allowance.ones);
     store(&entries_[1][at], allowance.twos);
@@ -100,14 +96,14 @@ class Allowances {
   }
 
   [[nodiscard, gnu::noinline, gnu::flatten]] std::array<Words, 2> further_numbers(size_t at, uint32_t draw) const {
-    return numbers_of(Philox<Isa>(source_).template consecutive_blocks<1>((first_ + at) / 2, draw)[0]);
+    return Philox<Isa>(source_).template packed_blocks<1>((first_ + at) / 2, draw)[0];
   }
 
   [[gnu::noinline, gnu::flatten]] void draw_numbers(size_t count, uint32_t draw, Entries& to) const {
-    Philox<Isa>(source_).each_vector_of_blocks(first_ / 2, (count + 1) / 2, draw, [&](size_t done, const auto& blocks) {
-      const std::array<Words, 2> numbers = numbers_of(blocks);
-      for (size_t i = 0; i < 2; ++i) store(&to[i][2 * done], numbers[i]);
-    });
+    Philox<Isa>(source_).each_vector_of_blocks(first_ / 2, (count + 1) / 2, draw,
+                                               [&](size_t done, const auto& numbers) {
+                                                 for (size_t i = 0; i < 2; ++i) store(&to[i][2 * done], numbers[i]);
+                                               });
   }
 
   [[nodiscard, gnu::noinline, gnu::flatten]] Allowance<Words> with_rare_lanes(Words ones, Words twos, uint32_t rare,

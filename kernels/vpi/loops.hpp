@@ -5,16 +5,17 @@
 
 namespace spinbench {
 
-/// A block is one vector of consecutive replicas of one parity. For each atom it holds three vectors of displacement.
+/// A block is one vector of consecutive replicas of one parity. For each atom it holds three vectors of displacement
+/// and one of pending sums.
 template <class Real>
 struct ChainBlock {
+  static constexpr ptrdiff_t vectors_per_atom = 4;
+
   Real* own;
   /// The block of the other parity with the same index, and the one that holds the last adjacent replica: before that
   /// block if this one is even, and after it if this one is odd.
   const Real* opposite;
   const Real* beyond;
-  /// A vector for each atom.
-  Real* pending;
   int first_replica;
 };
 

@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "kernels/core/team.hpp"
 #include "kernels/vpi/reference.hpp"
 
 namespace spinbench {
@@ -24,18 +25,23 @@ double local_energy(const ChainSpec& spec, std::span<const Point<double>> replic
   return exact_potential(*spec.crystal, replica).value - curvature / (2 * helium_mass) * kelvin_per_hartree;
 }
 
-double potential_energy(const Crystal& crystal, std::span<const Point<double>> replica) {
-  constexpr auto fit = potential_fit<double, Shell::inner>;
-  std::vector<double> values;
-  values.reserve(replica.size() * most_pairs / 2);
-  for (int atom = 0; atom < crystal.atoms(); ++atom) {
-    const std::vector<Pair>& pairs = crystal.pairs[atom];
-    for (auto pair = pairs.rbegin(); pair != pairs.rend() && pair->atom > atom; ++pair) {
-      values.push_back(squared_distance(replica[atom], replica[pair->atom], *pair));
-    }
+PotentialMeter::PotentialMeter(const ChainSpec& spec, Range replicas)
+    : replicas_(replicas), batch_{.atoms = spec.atoms, .crystal = spec.crystal} {
+  batch_.threads = best_platform().obstacle(spec.threads) ? 1 : spec.threads;
+  const int batches = replicas.size() / (64 * batch_.threads) + 1;
+  batch_.replicas = std::max(2, replicas.piece(0, batches).size());
+  form_ = forms<ChainForm<double>>().at(best_platform().name).make(batch_);
+}
+
+double PotentialMeter::sum(const std::function<std::vector<Point<double>>(int)>& replica) {
+  double total = 0;
+  for (int first = replicas_.begin; first < replicas_.end; first += batch_.replicas) {
+    const int count = std::min(batch_.replicas, replicas_.end - first);
+    on_each_index({0, count}, batch_.threads, [&](int i) { form_->set_replica(i, replica(first + i)); });
+    const std::vector<double> potentials = form_->potentials();
+    total = std::accumulate(potentials.begin(), potentials.begin() + count, total);
   }
-  for (double& value : values) value = polynomial<Scalar>(fit.coefficients, 1 / (value + fit.shift));
-  return std::reduce(values.begin(), values.end());
+  return total;
 }
 
 }  // namespace spinbench

@@ -17,9 +17,9 @@ class BlockAccess {
 
   [[nodiscard]] Point<V> at(int atom) const { return read(block_.own, atom); }
   void set(int atom, const Point<V>& point) const {
-    for (int k = 0; k < 3; ++k) vectors(block_.own)[3 * atom + k] = point[k];
+    for (int k = 0; k < 3; ++k) vectors(block_.own)[stride * atom + k] = point[k];
   }
-  [[nodiscard]] V& pending(int atom) const { return vectors(block_.pending)[atom]; }
+  [[nodiscard]] V& pending(int atom) const { return vectors(block_.own)[stride * atom + 3]; }
 
   [[nodiscard]] Point<V> previous(int atom) const {
     const Point<V> a = read(block_.beyond, atom);
@@ -33,10 +33,12 @@ class BlockAccess {
   }
 
  private:
+  static constexpr ptrdiff_t stride = ChainBlock<Real>::vectors_per_atom;
+
   [[nodiscard]] bool is_odd() const { return block_.first_replica % 2 != 0; }
   static V* vectors(Real* values) { return reinterpret_cast<V*>(values); }
   static Point<V> read(const Real* values, int atom) {
-    const V* const from = reinterpret_cast<const V*>(values) + ptrdiff_t{3} * atom;
+    const V* const from = reinterpret_cast<const V*>(values) + stride * atom;
     return {from[0], from[1], from[2]};
   }
 

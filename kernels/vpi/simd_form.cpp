@@ -33,16 +33,23 @@ class SimdForm final : public ChainForm<Real> {
   static std::vector<std::string> tunings() { return {"default", "table", "early", "table-early"}; }
 
   static double bytes(const ChainSpec& spec, const ChainLoops<Real>* loops) {
-    return (block_count(spec, loops->lanes) + 2.0) * vectors_per_atom * spec.atoms * loops->lanes * sizeof(Real);
+    return (block_count(spec, loops->lanes) + 2.0) * 2 * stride * spec.atoms * loops->lanes * sizeof(Real);
   }
 
   void set_replica(int replica, std::span<const Point<Real>> atoms) override {
-    each_value(replica, [&](Real& value, int atom, int k) { value = atoms[atom][k]; });
-    const int pair = (replica - piece_.begin) / 2;
-    if (holds(piece_, replica)) block(pair / loops_.lanes, replica % 2).pending[pair % loops_.lanes] = stale<Real>;
+    const ptrdiff_t lanes = loops_.lanes;
+    Real* const values = lane_of(replica);
+    for (int atom = 0; atom < spec_.atoms; ++atom) {
+      for (int k = 0; k < 3; ++k) values[(stride * atom + k) * lanes] = atoms[atom][k];
+    }
+    if (holds(piece_, replica)) values[3 * lanes] = stale<Real>;
   }
   void get_replica(int replica, std::span<Point<Real>> atoms) override {
-    each_value(replica, [&](Real value, int atom, int k) { atoms[atom][k] = value; });
+    const ptrdiff_t lanes = loops_.lanes;
+    const Real* const values = lane_of(replica);
+    for (int atom = 0; atom < spec_.atoms; ++atom) {
+      for (int k = 0; k < 3; ++k) atoms[atom][k] = values[(stride * atom + k) * lanes];
+    }
   }
 
   void advance(HalfSteps half_steps) override {
@@ -72,22 +79,20 @@ class SimdForm final : public ChainForm<Real> {
   [[nodiscard]] int iterations_per_call() const override { return 4; }
 
  private:
-  /// For each parity, three of displacement and a pending sum.
-  static constexpr int vectors_per_atom = 8;
+  static constexpr ptrdiff_t stride = ChainBlock<Real>::vectors_per_atom;
 
   static int block_count(const ChainSpec& spec, int lanes) {
     return (spec.piece().size() + 2 * lanes - 1) / (2 * lanes);
   }
 
-  [[nodiscard]] ptrdiff_t vectors(ptrdiff_t per_atom) const { return per_atom * spec_.atoms * loops_.lanes; }
-  [[nodiscard]] Real* start_of(int index) const { return memory_.as<Real>() + (index + 1) * vectors(vectors_per_atom); }
+  [[nodiscard]] ptrdiff_t block_size() const { return stride * spec_.atoms * loops_.lanes; }
+  [[nodiscard]] Real* start_of(int index) const { return memory_.as<Real>() + 2 * block_size() * (index + 1); }
 
   [[nodiscard]] ChainBlock<Real> block(int index, int parity) const {
-    const ptrdiff_t other = (1 - parity) * vectors(3);
-    return {.own = start_of(index) + parity * vectors(3),
+    const ptrdiff_t other = (1 - parity) * block_size();
+    return {.own = start_of(index) + parity * block_size(),
             .opposite = start_of(index) + other,
             .beyond = start_of(index + 2 * parity - 1) + other,
-            .pending = start_of(index) + vectors(6 + parity),
             .first_replica = piece_.begin + 2 * index * loops_.lanes + parity};
   }
 
@@ -107,14 +112,10 @@ class SimdForm final : public ChainForm<Real> {
     return static_cast<size_t>(replica % 2) * blocks_ * loops_.lanes + (replica - piece_.begin) / 2;
   }
 
-  template <class Visit>
-  void each_value(int replica, const Visit& visit) {
-    const ptrdiff_t lanes = loops_.lanes;
+  /// The first value of a replica.
+  [[nodiscard]] Real* lane_of(int replica) const {
     const int pair = replica / 2 - piece_.begin / 2 + loops_.lanes;  // from the guard on
-    Real* const values = start_of(pair / loops_.lanes - 1) + replica % 2 * vectors(3) + pair % lanes;
-    for (int atom = 0; atom < spec_.atoms; ++atom) {
-      for (int k = 0; k < 3; ++k) visit(values[(3 * atom + k) * lanes], atom, k);
-    }
+    return start_of(pair / loops_.lanes - 1) + replica % 2 * block_size() + pair % loops_.lanes;
   }
 
   ChainSpec spec_;

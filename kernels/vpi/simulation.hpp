@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <optional>
 
 #include "kernels/core/digest.hpp"
 #include "kernels/core/kernel.hpp"
@@ -42,9 +43,13 @@ class ChainSimulation final : public Simulation {
 
   std::vector<Observation> observe() override {
     const Range middle = middle_third(spec_.replicas);
-    const auto middle_mean = [&](const auto& of_replica) {
-      return sum_over(middle, [&](int r) { return of_replica(widened(replica(r))); }) / middle.size() / spec_.atoms;
-    };
+    if (!meter_) meter_.emplace(spec_, common(middle, spec_.piece()));
+    const double potential = spec_.ranks.sum(meter_->sum([&](int r) { return widened(replica(r)); }));
+    const double squares = sum_over(middle, [&](int r) {
+      double sum = 0;
+      for (const Point<double>& u : widened(replica(r))) sum += squared_length<Scalar>(u);
+      return sum;
+    });
     const double ends = spec_.ranks.sum(ordered_sum({0, 2}, spec_.threads, [&](int end) {
       const int r = end * (spec_.replicas - 1);
       return holds(spec_.piece(), r) ? local_energy(spec_, widened(replica(r))) : 0;
@@ -53,13 +58,9 @@ class ChainSimulation final : public Simulation {
     const double newly_accepted = accepted - std::exchange(accepted_when_observed_, accepted);
     const double tried = std::exchange(iterations_unobserved_, 0) * spec_.moves();
     return {{"energy", ends / 2 / spec_.atoms},
-            {"potential", middle_mean([&](const auto& atoms) { return potential_energy(*spec_.crystal, atoms); })},
+            {"potential", potential / middle.size() / spec_.atoms},
             {"acceptance", newly_accepted / tried},
-            {"msd", middle_mean([](const auto& atoms) {
-               double sum = 0;
-               for (const Point<double>& u : atoms) sum += squared_length<Scalar>(u);
-               return sum;
-             })}};
+            {"msd", squares / middle.size() / spec_.atoms}};
   }
 
   Checks check() override {
@@ -166,6 +167,8 @@ class ChainSimulation final : public Simulation {
   std::string platform_;
   Fault fault_;
   std::unique_ptr<ChainForm<Real>> form_;
+  /// Made at the first observation.
+  std::optional<PotentialMeter> meter_;
   uint64_t iterations_done_ = 0;
   double iterations_unobserved_ = 0;
   double accepted_when_observed_ = 0;

@@ -84,7 +84,26 @@ TEST(LocalEnergy, IsTheHamiltonianAppliedToTheTrialFunction) {
   }
   const double potential = exact_potential<double>(*spec.crystal, u).value;
   EXPECT_NEAR(local_energy(spec, u), potential - curvature / (2 * helium_mass) * kelvin_per_hartree, 0.02);
-  EXPECT_NEAR(potential_energy(*spec.crystal, u), potential, 1e-4 * exact_potential<double>(*spec.crystal, u).scale);
+  // Of 131 replicas, in three batches, every other one is the perfect lattice.
+  const std::vector<Point<double>> perfect(u.size());
+  const ExactPotential of_perfect = exact_potential<double>(*spec.crystal, perfect);
+  EXPECT_NEAR(PotentialMeter(spec, {4, 135}).sum([&](int r) { return r % 2 == 0 ? u : perfect; }),
+              66 * potential + 65 * of_perfect.value, 131 * 1e-4 * of_perfect.scale);
+}
+
+// The pending sums are not saved, so they must come back with the same bits.
+TEST(Chain, RestoringASavedStateChangesNoBit) {
+  const Settings settings{{"replicas", "19"}, {"tau", "2000"}, {"precision", "f32"}};
+  for (const std::string& platform : runnable_platforms()) {
+    const auto whole = build("vpi", settings, {platform});
+    const auto resumed = build("vpi", settings, {platform});
+    whole->advance(2);
+    std::map<uint64_t, std::vector<std::byte>> saved;
+    whole->save([&](uint64_t offset, std::span<std::byte> bytes) { saved[offset].assign(bytes.begin(), bytes.end()); });
+    resumed->restore(
+        [&](uint64_t offset, std::span<std::byte> bytes) { std::ranges::copy(saved.at(offset), bytes.begin()); }, 2);
+    EXPECT_EQ(digest_after(2, resumed), digest_after(2, whole)) << platform;
+  }
 }
 
 RC_GTEST_PROP(Chain, ThreadsChangeNoBit, ()) {
