@@ -7,10 +7,13 @@
 #include <utility>
 
 // Always inlined, so that the linker never keeps a copy that was compiled for a wider instruction set.
+// SPINBENCH_OUT_OF_LINE is for a rare path in a template of the instruction set.
 #ifdef __CUDACC__
 #define SPINBENCH_INLINE __host__ __device__ __forceinline__
+#define SPINBENCH_OUT_OF_LINE __host__ __device__ __attribute__((noinline))
 #else
 #define SPINBENCH_INLINE [[gnu::always_inline]] inline
+#define SPINBENCH_OUT_OF_LINE [[gnu::noinline, gnu::flatten]]
 #endif
 
 // SPINBENCH_UNROLL goes before a loop of up to 32 trips that must be unrolled whole, so that its arrays stay in

@@ -5,6 +5,7 @@
 // all but about one flip in 1000. Those go to the exact rule, so the spins are the same as in f32.
 #pragma once
 
+#include <cmath>
 #include <numbers>
 
 #include "kernels/core/philox.hpp"
@@ -47,12 +48,13 @@ class CoarseDecision {
     // The low half takes up to log2(1 + 1 / high half) off the depth. From a high half of 512 up that is under
     // `least_slack`, and it grows by less than an eighth of the depth beyond.
     constexpr double least_slack = octave * std::numbers::log2e / 512;
+    constexpr double depth_at_512 = 7.0 * octave;
     const double sure = error + least_slack * scale;
-    scale_ = splat<Halves>(static_cast<uint16_t>(scale * 0x1p16 + 0.5));
-    far_scale_ = splat<Halves>(static_cast<uint16_t>(scale * 0x1p16 * 7 / 8 + 0.5));
+    scale_ = splat<Halves>(static_cast<uint16_t>(std::nearbyint(scale * 0x1p16)));
+    far_scale_ = splat<Halves>(static_cast<uint16_t>(std::nearbyint(scale * 0x1p16 * 7 / 8)));
     above_ = splat<Shorts>(static_cast<int16_t>(error + 1));
     below_ = splat<Shorts>(static_cast<int16_t>(sure));
-    far_below_ = splat<Shorts>(static_cast<int16_t>(static_cast<int>(sure + 0x8000 - 7 * octave * scale / 8) - 0x8000));
+    far_below_ = splat<Shorts>(static_cast<int16_t>(std::floor(sure - depth_at_512 * scale / 8)));
   }
 
   [[nodiscard]] SPINBENCH_INLINE Limits limits(Halves high_halves) const {
@@ -68,7 +70,7 @@ class CoarseDecision {
   static constexpr int octave = 4096;
   static constexpr double depth_error = 6;
 
-  /// -log2(high half / 2^16), in 4096ths. Zero is taken for 2.
+  /// The *depth*, -log2(high half / 2^16) in 4096ths. Zero is taken for 2.
   SPINBENCH_INLINE static Halves depth_of(Halves high_halves) {
     using Words = typename Isa::Words;
     // A float's bits are its logarithm but for a cubic in the mantissa. Four of the exponent and twelve more will do.
@@ -80,6 +82,8 @@ class CoarseDecision {
         shuffle(reinterpret<Halves>(bits(pairs & 0xFFFFU) >> 11U), reinterpret<Halves>(bits(pairs >> 16U) << 5U),
                 [](int lane) { return lane % 2 == low_half ? lane : lane + lane_count<Halves>; });
     const Halves mantissa = rough << 4U;
+    // log2(1 + m) - m is near m (1 - m) (0.4229 - 0.1592 m). The exponent's four bits are one short, as its bias is
+    // 127.
     const Halves slope = 1732 - Isa::multiply_high(mantissa, splat<Halves>(652));
     return splat<Halves>(0xEFFF) - rough - Isa::multiply_high(Isa::multiply_high(mantissa, ~mantissa), slope);
   }

@@ -112,7 +112,7 @@ class ReplicaPass {
   }
 
   /// The same bits as the last pass would have left.
-  [[gnu::noinline, gnu::flatten]] void refresh_pending() {
+  SPINBENCH_OUT_OF_LINE void refresh_pending() {
     for (int atom = 0; atom < tables_.atoms; ++atom) {
       Sums unused;
       replicas_.pending(atom) = V{};
@@ -138,7 +138,7 @@ class ReplicaPass {
   }
 
   /// Takes back the last announcement, and makes one of the atom's true place.
-  [[gnu::noinline, gnu::flatten]] void retract(int atom, Sums& earlier_sums) {
+  SPINBENCH_OUT_OF_LINE void retract(int atom, Sums& earlier_sums) {
     const V* kept = earlier_sums.data();
     each_shell([&]<Shell Which>() __attribute__((always_inline)) {
       each_pair(atom, earlier<Which>, 2,
