@@ -1,5 +1,9 @@
+#include <mutex>
+#include <thread>
+
 #include "kernels/core/test_support.hpp"
 #include "kernels/lattice/parisi_rapuano.hpp"
+#include "kernels/lattice/plane_store.hpp"
 
 namespace spinbench {
 namespace {
@@ -48,6 +52,17 @@ RC_GTEST_PROP(ParisiRapuano, SeekingGivesWhatDrawingWould, ()) {
     StreamReader<uint32_t>(drawn).draw<16>();
   sought.seek(spec, 3, start + half_steps);
   RC_ASSERT(drawn.next == sought.next && drawn.history == sought.history);
+}
+
+TEST(LatticeSchedule, Gives64ThreadsEqualWorkAtSide128) {
+  std::mutex mutex;
+  std::map<std::thread::id, int> rows;
+  lattice_schedule({.side = 128, .threads = 64}, 128, 3072).run({0, 4}, [&](const Patch& patch) {
+    const std::scoped_lock lock(mutex);
+    rows[std::this_thread::get_id()] += patch.planes.size() * patch.rows.size();
+  });
+  EXPECT_EQ(rows.size(), 64);
+  for (const auto& [thread, updated] : rows) EXPECT_EQ(updated, 4 * 2 * 128);
 }
 
 // These planes are too large to draw their random numbers at once, and 25 x 25 words is an odd count.
