@@ -6,7 +6,8 @@ endif()
 
 spinbench_simd_platform(generic Generic)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  spinbench_simd_platform(xeon-avx XeonAvx -mavx -mtune=sandybridge)
+  # Tuned for Sandy Bridge, g++ would split every load in case it is unaligned. Ours are aligned.
+  spinbench_simd_platform(xeon-avx XeonAvx -mavx -mtune=haswell)
   spinbench_simd_platform(xeon-avx2 XeonAvx2 -mavx2 -mfma -mtune=skylake)
   spinbench_simd_platform(xeon-phi XeonPhi -mavx512f -mavx512cd -mfma -mtune=skylake-avx512 -mprefer-vector-width=512)
   spinbench_simd_platform(xeon-avx512 XeonAvx512 -mavx512f -mavx512dq -mavx512bw -mavx512vl -mfma -mtune=skylake-avx512

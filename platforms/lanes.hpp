@@ -127,19 +127,22 @@ SPINBENCH_INLINE V shuffle(V first, V second, Source /*source*/) {
   return shuffle<Source>(first, second, std::make_integer_sequence<int, lane_count<V>>{});
 }
 
-/// SSE2 cannot shift across two vectors of four lanes at once, and g++ then takes them apart. It can in two shuffles.
+/// SSE2 and plain AVX cannot shift 32-bit lanes across two vectors at once, and g++ does it poorly. Two shuffles within
+/// each four lanes do it well.
 template <class V>
-constexpr bool shifts_in_two_steps =
-#if defined(__SSE2__) && !defined(__SSSE3__)
-    sizeof(V) == 16 && lane_count<V> == 4;
+constexpr bool shifts_by_fours =
+#if defined(__AVX__) && !defined(__AVX2__)
+    sizeof(Lane<V>) == 4 && lane_count<V> == 8;
+#elif defined(__SSE2__) && !defined(__SSSE3__)
+    sizeof(Lane<V>) == 4 && lane_count<V> == 4;
 #else
     false;
 #endif
 
-/// The last lane of `first` twice, and then the first lane of `second` twice.
+/// In each four lanes, the last of `first` twice, and then the first of `second` twice.
 template <class V>
-SPINBENCH_INLINE V junction(V first, V second) {
-  return shuffle(first, second, [](int lane) { return 3 + lane / 2; });
+SPINBENCH_INLINE V junctions(V first, V second) {
+  return shuffle(first, second, [](int lane) { return lane / 4 * 4 + (lane % 4 < 2 ? 3 : lane_count<V>); });
 }
 
 /// Each lane's successor in a row of consecutive vectors.
@@ -147,8 +150,10 @@ template <class V>
 SPINBENCH_INLINE V successors(V current, V next) {
   if constexpr (lane_count<V> == 1) {
     return next;
-  } else if constexpr (shifts_in_two_steps<V>) {
-    return shuffle(current, junction(current, next), [](int lane) { return lane < 2 ? lane + 1 : 2 * lane; });
+  } else if constexpr (shifts_by_fours<V>) {
+    const V ends = junctions(current, shuffle(current, next, [](int lane) { return lane + 4; }));
+    return shuffle(current, ends,
+                   [](int lane) { return lane % 4 < 2 ? lane + 1 : lane_count<V> + lane - 2 + lane % 2; });
   } else {
     return shuffle(current, next, [](int lane) { return lane + 1; });
   }
@@ -159,8 +164,9 @@ template <class V>
 SPINBENCH_INLINE V predecessors(V previous, V current) {
   if constexpr (lane_count<V> == 1) {
     return previous;
-  } else if constexpr (shifts_in_two_steps<V>) {
-    return shuffle(junction(previous, current), current, [](int lane) { return lane < 2 ? 2 * lane : lane + 3; });
+  } else if constexpr (shifts_by_fours<V>) {
+    const V ends = junctions(shuffle(previous, current, [](int lane) { return lane + lane_count<V> - 4; }), current);
+    return shuffle(ends, current, [](int lane) { return lane % 4 < 2 ? lane + lane % 2 : lane_count<V> + lane - 1; });
   } else {
     return shuffle(previous, current, [](int lane) { return lane + lane_count<V> - 1; });
   }
