@@ -5,7 +5,6 @@
 #include "kernels/core/input_error.hpp"
 
 namespace spinbench {
-namespace {}  // namespace
 
 void require_same_on_all(const std::string& what, const std::vector<std::string>& lines) {
   const std::vector<uint64_t> hashes = world().from_each(hash_of(join(lines, "\n")));

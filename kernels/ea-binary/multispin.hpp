@@ -29,6 +29,7 @@ SPINBENCH_INLINE Words updated_spins(Words spins, const std::array<Words, 6>& br
   const Words three =
       Isa::logic([](auto x, auto y, auto z) { return (x & y) | z; }, or3<Isa>(twos_a, twos_b, allowance.twos),
                  or3<Isa>(ones_a, ones_b, allowance.ones), three_ones);
+  // Their majority, written so that it shares an or with `three` where there is no three-input logic.
   const Words four =
       Isa::logic([](auto x, auto y, auto z) { return (x & y) | ((x | y) & z); }, twos_a, twos_b, allowance.twos);
   return Isa::logic([](auto x, auto y, auto z) { return x ^ (y | z); }, spins, three, four);

@@ -37,19 +37,11 @@ class SimdForm final : public ChainForm<Real> {
   }
 
   void set_replica(int replica, std::span<const Point<Real>> atoms) override {
-    const ptrdiff_t lanes = loops_.lanes;
-    Real* const values = lane_of(replica);
-    for (int atom = 0; atom < spec_.atoms; ++atom) {
-      for (int k = 0; k < 3; ++k) values[(stride * atom + k) * lanes] = atoms[atom][k];
-    }
-    if (holds(piece_, replica)) values[3 * lanes] = stale<Real>;
+    each_value(replica, [&](Real& value, int atom, int k) { value = atoms[atom][k]; });
+    if (holds(piece_, replica)) first_value(replica)[ptrdiff_t{3} * loops_.lanes] = stale<Real>;  // pending(0)
   }
   void get_replica(int replica, std::span<Point<Real>> atoms) override {
-    const ptrdiff_t lanes = loops_.lanes;
-    const Real* const values = lane_of(replica);
-    for (int atom = 0; atom < spec_.atoms; ++atom) {
-      for (int k = 0; k < 3; ++k) atoms[atom][k] = values[(stride * atom + k) * lanes];
-    }
+    each_value(replica, [&](Real value, int atom, int k) { atoms[atom][k] = value; });
   }
 
   void advance(HalfSteps half_steps) override {
@@ -112,10 +104,18 @@ class SimdForm final : public ChainForm<Real> {
     return static_cast<size_t>(replica % 2) * blocks_ * loops_.lanes + (replica - piece_.begin) / 2;
   }
 
-  /// The first value of a replica.
-  [[nodiscard]] Real* lane_of(int replica) const {
+  [[nodiscard]] Real* first_value(int replica) const {
     const int pair = replica / 2 - piece_.begin / 2 + loops_.lanes;  // from the guard on
     return start_of(pair / loops_.lanes - 1) + replica % 2 * block_size() + pair % loops_.lanes;
+  }
+
+  template <class Visit>
+  void each_value(int replica, const Visit& visit) {
+    const ptrdiff_t lanes = loops_.lanes;
+    Real* const values = first_value(replica);
+    for (int atom = 0; atom < spec_.atoms; ++atom) {
+      for (int k = 0; k < 3; ++k) visit(values[(stride * atom + k) * lanes], atom, k);
+    }
   }
 
   ChainSpec spec_;

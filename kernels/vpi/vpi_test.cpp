@@ -84,6 +84,8 @@ TEST(LocalEnergy, IsTheHamiltonianAppliedToTheTrialFunction) {
   }
   const double potential = exact_potential<double>(*spec.crystal, u).value;
   EXPECT_NEAR(local_energy(spec, u), potential - curvature / (2 * helium_mass) * kelvin_per_hartree, 0.02);
+  const double scale = exact_potential<double>(*spec.crystal, u).scale;
+  EXPECT_NEAR(PotentialMeter(spec, {0, 1}).sum([&](int /*r*/) { return u; }), potential, 1e-4 * scale);
   // Of 131 replicas, in three batches, every other one is the perfect lattice.
   const std::vector<Point<double>> perfect(u.size());
   const ExactPotential of_perfect = exact_potential<double>(*spec.crystal, perfect);
