@@ -162,6 +162,15 @@ struct OneLaneOf : Scalar {
   }
 };
 
+/// A platform's vectors, rounding as every other platform's do.
+template <class Isa>
+struct Unfused : Isa {
+  template <class V>
+  SPINBENCH_INLINE static V multiply_add(V a, V b, V c) {
+    return a * b + c;
+  }
+};
+
 template <class Isa>
 struct IntegerIsaOf {
   using Type = Isa;

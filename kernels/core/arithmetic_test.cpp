@@ -27,8 +27,20 @@ RC_GTEST_PROP(Elementary, AgreesWithLibm, ()) {
   RC_ASSERT(std::abs(sine + std::sin(2 * std::numbers::pi * x)) < 2e-15);
 }
 
+RC_GTEST_PROP(Draws, EveryPlatformGivesTheScalarGaussians, (uint64_t seed)) {
+  const std::vector<uint32_t> words = random_words({seed}, 2200);
+  RawVector<float> right(any_int(1, 2100));
+  for (size_t i = 0; i < right.size(); ++i) {
+    const uint32_t* const pair = &words[i / 8 * 8 + i % 4];
+    right[i] = gaussians<Scalar>(logarithm<Scalar>(uniform<float>(pair[0])), uniform<float>(pair[4]))[i / 4 % 2];
+  }
+  for (const Platform& platform : platforms()) {
+    if (!platform.obstacle(1)) RC_ASSERT(random_gaussians({seed}, right.size(), platform.name) == right);
+  }
+}
+
 TEST(Draws, GaussiansHaveTheRightMoments) {
-  const std::vector<float> values = random_gaussians({7}, 1'000'000);
+  const RawVector<float> values = random_gaussians({7}, 1'000'000);
   std::array<double, 5> moments{};
   for (const double value : values) {
     double power = 1e-6;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <boost/align/aligned_allocator.hpp>
+#include <boost/core/noinit_adaptor.hpp>
 #include <cstddef>
 #include <vector>
 
@@ -9,6 +10,10 @@ namespace spinbench {
 /// For small tables that are read a vector at a time.
 template <class T>
 using AlignedVector = std::vector<T, boost::alignment::aligned_allocator<T, 64>>;
+
+/// Its elements start with no value, which spares a pass over memory that is about to be filled.
+template <class T>
+using RawVector = std::vector<T, boost::noinit_adaptor<std::allocator<T>>>;
 
 enum class Pages { huge, small };
 

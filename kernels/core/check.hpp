@@ -25,7 +25,11 @@ using Checks = std::vector<Check>;
 inline void append(Checks& checks, const Checks& more) { checks.insert(checks.end(), more.begin(), more.end()); }
 
 /// The larger of two errors, where NaN is the largest of all. std::max would drop it.
-inline double worse(double a, double b) { return std::isnan(a) || a > b ? a : b; }
+inline double worse(double a, double b) {
+  if (a >= b) [[likely]]
+    return a;  // a branch, so that a running worst is no chain of dependent operations
+  return std::isnan(a) ? a : b;
+}
 
 /// The chance that a correct kernel fails one statistical check.
 constexpr double false_alarm_chance = 1e-10;

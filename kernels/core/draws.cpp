@@ -1,50 +1,45 @@
 #include "kernels/core/draws.hpp"
 
-#include "kernels/core/elementary.hpp"
+#include <map>
+
+#include "kernels/core/gaussian_loop.hpp"
 #include "platforms/generic/isa.hpp"
+#include "platforms/platform.hpp"
 #include "platforms/range.hpp"
 
 namespace spinbench {
 namespace {
 
-using Words = Generic::Words;
-
-/// The words of an even number of blocks.
-[[gnu::flatten]] void draw_blocks(const RandomSource& source, size_t first, size_t count, uint32_t* to) {
-  Philox<Generic>(source).each_vector_of_blocks(first, count, 0, [to](size_t done, const auto& blocks) {
-    const std::array<Words, 2> in_order = Philox<Generic>::block_by_block(blocks);
-    for (size_t i = 0; i < 2; ++i) store(to + 4 * (done + i), in_order[i]);
-  });
+std::map<std::string, GaussianLoop>& gaussian_loops() {
+  static std::map<std::string, GaussianLoop> by_platform;
+  return by_platform;
 }
 
 }  // namespace
 
+bool add_gaussian_loop(const char* platform, GaussianLoop loop) {
+  return gaussian_loops().emplace(platform, loop).second;
+}
+
 std::vector<uint32_t> random_words(const RandomSource& source, size_t count) {
   std::vector<uint32_t> words(round_up<size_t>(count, 8));
-  draw_blocks(source, 0, words.size() / 4, words.data());
+  draw_blocks<Generic>(source, 0, words.size() / 4, words.data());
   words.resize(count);
   return words;
 }
 
-// Each eight words make eight Gaussians: the first four words give radii, and the others angles. Each stage is a long
-// chain of dependent operations; in short loops over a batch, the chains overlap.
-std::vector<float> random_gaussians(const RandomSource& source, size_t count) {
-  using Floats = Generic::Vector<float>;
-  std::vector<float> values(round_up<size_t>(count, 8));
-  std::array<uint32_t, 1024> words{};
-  for (size_t first = 0; first < values.size(); first += words.size()) {
-    const size_t batch = std::min(words.size(), values.size() - first);
-    float* const to = &values[first];
-    draw_blocks(source, first / 4, batch / 4, words.data());
-    for (size_t i = 0; i < batch; i += 8) store(to + i, logarithm<Generic>(uniform<float>(load<Words>(&words[i]))));
-    for (size_t i = 0; i < batch; i += 8) {
-      const auto pair = gaussians<Generic>(load<Floats>(to + i), uniform<float>(load<Words>(&words[i + 4])));
-      store(to + i, pair[0]);
-      store(to + i + 4, pair[1]);
-    }
-  }
+RawVector<float> random_gaussians(const RandomSource& source, size_t count, const std::string& platform) {
+  const auto own = gaussian_loops().find(platform);
+  const GaussianLoop draw = own == gaussian_loops().end() ? draw_gaussians<Generic> : own->second;
+  RawVector<float> values(round_up(count, gaussians_at_once));
+  draw(source, values.size(), values.data());
   values.resize(count);
   return values;
+}
+
+RawVector<float> random_gaussians(const RandomSource& source, size_t count) {
+  static const std::string fastest = best_platform().name;
+  return random_gaussians(source, count, fastest);
 }
 
 }  // namespace spinbench

@@ -1,5 +1,6 @@
 #include "kernels/core/generator_checks.hpp"
 
+#include "kernels/core/draws.hpp"
 #include "kernels/core/reference_random.hpp"
 
 namespace spinbench {
@@ -29,7 +30,10 @@ Checks generator_checks() {
     ours += random_block(answer.source, answer.index, answer.draw) == answer.block ? 1 : 0;
     theirs += reference_block(answer.source, answer.index, answer.draw) == answer.block ? 1 : 0;
   }
-  return {{"known blocks from the kernels' Philox", ours, answers.size(), 0},
+  constexpr size_t draws = 2100;  // two batches and a ragged one
+  const bool agree = random_gaussians({1}, draws) == random_gaussians({1}, draws, "reference");
+  return {{"Gaussians of set-up unlike the portable loop's", agree ? 0.0 : 1.0, 0, 0},
+          {"known blocks from the kernels' Philox", ours, answers.size(), 0},
           {"known blocks from Random123's Philox", theirs, answers.size(), 0}};
 }
 

@@ -4,16 +4,16 @@
 
 namespace spinbench {
 
-std::vector<Bonds<EaBinary>> EaBinary::draw_couplings(const LatticeSpec& spec, PlaneId plane) {
+RawVector<Bonds<EaBinary>> EaBinary::draw_couplings(const LatticeSpec& spec, PlaneId plane) {
   const RandomSource source = plane_source(spec, plane, Purpose::couplings);
   const size_t count = 3 * spec.plane_sites();
   if (!spec.planted) return as_bonds<EaBinary>(random_signs(source, count));
   const double odds = decay(2 * spec.beta);
   const auto negative_below = static_cast<uint32_t>(odds / (1 + odds) * 0x1p32);
-  std::vector<int8_t> signs(count);
+  RawVector<int8_t> signs(count);
   std::ranges::transform(random_words(source, count), signs.begin(),
                          [=](uint32_t word) -> int8_t { return word < negative_below ? -1 : 1; });
-  std::vector<Bonds<EaBinary>> bonds = as_bonds<EaBinary>(signs);
+  RawVector<Bonds<EaBinary>> bonds = as_bonds<EaBinary>(signs);
   plant(spec, plane, bonds);
   return bonds;
 }

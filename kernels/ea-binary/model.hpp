@@ -14,7 +14,7 @@ struct EaBinary {
   using Coupling = int8_t;
 
   static constexpr auto draw_spins = draw_ising_spins;
-  static std::vector<std::array<Coupling, 3>> draw_couplings(const LatticeSpec& spec, PlaneId plane);
+  static RawVector<std::array<Coupling, 3>> draw_couplings(const LatticeSpec& spec, PlaneId plane);
 
   static constexpr double largest_planted_beta = std::numeric_limits<double>::infinity();
   static PlantedBond planted_bond(double beta);

@@ -3,8 +3,8 @@
 
 namespace spinbench {
 
-std::vector<Bonds<EaGaussian>> EaGaussian::draw_couplings(const LatticeSpec& spec, PlaneId plane) {
-  std::vector<Bonds<EaGaussian>> bonds =
+RawVector<Bonds<EaGaussian>> EaGaussian::draw_couplings(const LatticeSpec& spec, PlaneId plane) {
+  RawVector<Bonds<EaGaussian>> bonds =
       as_bonds<EaGaussian>(gaussian_couplings(plane_source(spec, plane, Purpose::couplings), 3 * spec.plane_sites(),
                                               spec.planted ? static_cast<float>(spec.beta) : 0));
   if (spec.planted) plant(spec, plane, bonds);

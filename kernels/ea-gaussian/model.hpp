@@ -11,7 +11,7 @@ struct EaGaussian {
   using Coupling = float;
 
   static constexpr auto draw_spins = draw_ising_spins;
-  static std::vector<std::array<Coupling, 3>> draw_couplings(const LatticeSpec& spec, PlaneId plane);
+  static RawVector<std::array<Coupling, 3>> draw_couplings(const LatticeSpec& spec, PlaneId plane);
 
   /// Planted couplings are N(beta, 1) and must stay below 8. Up to here, fewer than one in 10^9 is clipped.
   static constexpr double largest_planted_beta = 2;

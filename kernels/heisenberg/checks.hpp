@@ -18,8 +18,8 @@ class HeisenbergSimulation final : public LatticeSimulation<Heisenberg<Real>> {
 
   Checks check() override {
     Tally sweep;
-    const Check batching = this->check_batching([&](SpinCopy<Model>& scratch) {
-      sweep = this->template audited_sweep<Tally>(scratch, {0, 1}, judge);
+    const Check batching = this->check_batching([&](const SpinCopy<Model>& before) {
+      sweep = this->template audited_sweep<Tally>(before, {0, 1}, judge);
     });
     const double sites = spec().spins();
     const auto sweeps = static_cast<double>(this->sweeps_done());
@@ -68,27 +68,42 @@ class HeisenbergSimulation final : public LatticeSimulation<Heisenberg<Real>> {
     }
   };
 
-  // In squares, which spares two roots at each site.
+  // In squares, which spares two roots at each site. A row goes through three short loops, as the processor cannot
+  // overlap the sites of one long one.
   static void judge(Tally& tally, const Stencil<Model>& stencil, const typename Model::Spin* outcome) {
+    struct Site {
+      std::array<double, 3> field;
+      double couplings;
+      std::array<double, 3> right;
+      double firmness;
+    };
+    std::vector<Site> row(stencil.side / 2);
     double worst_square = 0;
-    stencil.each_site([&](int x, int y, int site) {
-      const auto& spin = stencil.here[site];
-      const std::array<double, 3> field = Exact::field(stencil, x, y);
-      double couplings = 0;
-      for (const auto& neighbour : stencil.neighbours(x, y)) couplings += std::abs(neighbour.coupling);
-      // A field at the edge of being too small to square may or may not move its spin.
-      const double square = dot(field, field);
-      double firmness = square < 2 * std::numeric_limits<Real>::min() ? 0 : square / (couplings * couplings);
-      if (couplings == 0) firmness = 1;
-      const auto squared_distance = [&](const std::array<double, 3>& a, const auto& b) {
-        const std::array<double, 3> gap{a[0] - b[0], a[1] - b[1], a[2] - b[2]};
-        return dot(gap, gap) * firmness;
-      };
-      const std::array<double, 3> right = Exact::relaxed(spin, field);
-      worst_square = worse(worst_square, squared_distance(right, outcome[site]));
-      // Only a spin that lies along its field stays put.
-      if (outcome[site] == spin && squared_distance(right, spin) > update_error * update_error) ++tally.stuck;
-    });
+    for (int y = 0; y < stencil.side; ++y) {
+      stencil.each_site_of_row(y, [&](int x, int /*site*/) {
+        double couplings = 0;
+        for (const auto& neighbour : stencil.neighbours(x, y)) couplings += std::abs(neighbour.coupling);
+        row[x / 2].field = Exact::field(stencil, x, y);
+        row[x / 2].couplings = couplings;
+      });
+      stencil.each_site_of_row(y, [&](int x, int site) {
+        auto& [field, couplings, right, firmness] = row[x / 2];
+        // A field at the edge of being too small to square may or may not move its spin.
+        const double square = dot(field, field);
+        firmness = square < 2 * std::numeric_limits<Real>::min() ? 0 : square / (couplings * couplings);
+        if (couplings == 0) firmness = 1;
+        right = Exact::relaxed(stencil.here[site], field);
+      });
+      stencil.each_site_of_row(y, [&](int x, int site) {
+        const auto& right = row[x / 2].right;
+        const auto& spin = outcome[site];
+        const std::array gap{right[0] - spin[0], right[1] - spin[1], right[2] - spin[2]};
+        const double square = dot(gap, gap) * row[x / 2].firmness;
+        worst_square = worse(worst_square, square);
+        // Only a spin that lies along its field stays put.
+        if (square > update_error * update_error && spin == stencil.here[site]) ++tally.stuck;
+      });
+    }
     tally += {std::sqrt(worst_square)};
   }
 
@@ -96,14 +111,14 @@ class HeisenbergSimulation final : public LatticeSimulation<Heisenberg<Real>> {
   Drift drift_since_start() {
     const PlainView<Model> view(this->form(), spec());
     return tally_slabs<Drift>(spec(), {0, 1}, [&](Drift& drift, int sample, Range planes) {
-      PlaneWindow<typename Model::Spin, 2> start(this->instance().spins, {sample, planes.begin}, spec().side);
-      PlaneWindow<typename Model::Spin, 2> now(std::cref(view), {sample, planes.begin}, spec().side);
+      PlaneWindow start(2, this->instance().spins, {sample, planes.begin}, spec().side);
+      PlaneWindow now(2, std::cref(view), {sample, planes.begin}, spec().side);
       for (int z = planes.begin; z < planes.end; ++z) {
         start.advance();
         now.advance();
-        const std::vector<Bonds<Model>> bonds = this->instance().couplings({sample, z});
-        add_bonds(drift.start, spec().side, bonds, start);
-        add_bonds(drift.now, spec().side, bonds, now);
+        const RawVector<Bonds<Model>> bonds = this->instance().couplings({sample, z});
+        add_bonds(drift.start, spec().side, bonds, start[0], start[1]);
+        add_bonds(drift.now, spec().side, bonds, now[0], now[1]);
         double worst = drift.worst_length_change;
         for (size_t site = 0; site < bonds.size(); ++site)
           worst = worse(worst, std::abs(dot(now[0][site], now[0][site]) - dot(start[0][site], start[0][site])));

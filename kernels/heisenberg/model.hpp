@@ -15,16 +15,15 @@ struct Heisenberg {
   using Spin = std::array<Real, 3>;
   using Coupling = Real;
 
-  static std::vector<std::array<Real, 3>> draw_couplings(const LatticeSpec& spec, PlaneId plane) {
+  static RawVector<std::array<Real, 3>> draw_couplings(const LatticeSpec& spec, PlaneId plane) {
     return as_bonds<Heisenberg>(
         gaussian_couplings(plane_source(spec, plane, Purpose::couplings), 3 * spec.plane_sites(), 0));
   }
 
   /// Three Gaussians point in a uniform direction.
-  static std::vector<Spin> draw_spins(const LatticeSpec& spec, PlaneId plane) {
-    const std::vector<float> draws =
-        random_gaussians(plane_source(spec, plane, Purpose::spins), 3 * spec.plane_sites());
-    std::vector<Spin> spins(spec.plane_sites());
+  static RawVector<Spin> draw_spins(const LatticeSpec& spec, PlaneId plane) {
+    const RawVector<float> draws = random_gaussians(plane_source(spec, plane, Purpose::spins), 3 * spec.plane_sites());
+    RawVector<Spin> spins(spec.plane_sites());
     // The roots have a loop of their own, which the compiler can vectorise.
     std::array<double, 64> scales{};
     for (size_t first = 0; first < spins.size(); first += scales.size()) {

@@ -6,29 +6,30 @@
 
 namespace spinbench {
 
-/// Consecutive planes, moving up the ring.
-template <class T, size_t Count>
+/// Consecutive planes of source(plane), moving up the ring.
+template <class Source>
 class PlaneWindow {
  public:
+  using Plane = std::invoke_result_t<Source, PlaneId>;
+
   /// After the first call of advance, the window starts at `first`.
-  PlaneWindow(std::function<std::vector<T>(PlaneId)> source, PlaneId first, int side)
-      : source_(std::move(source)), next_(first), side_(side) {
-    for (size_t loaded = 1; loaded < Count; ++loaded) advance();
+  PlaneWindow(size_t count, Source source, PlaneId first, int side)
+      : source_(std::move(source)), next_(first), side_(side), planes_(count) {
+    for (size_t loaded = 1; loaded < count; ++loaded) advance();
   }
 
   void advance() {
-    planes_.front() = {};
-    std::rotate(planes_.begin(), planes_.begin() + 1, planes_.end());
-    planes_.back() = source_({next_.sample, wrap(next_.z++, side_)});
+    planes_.erase(planes_.begin());
+    planes_.push_back(source_(PlaneId{next_.sample, wrap(next_.z++, side_)}));
   }
 
-  const std::vector<T>& operator[](size_t index) const { return planes_[index]; }
+  const auto* operator[](size_t index) const { return planes_[index].data(); }
 
  private:
-  std::function<std::vector<T>(PlaneId)> source_;
+  Source source_;
   PlaneId next_;
   int side_;
-  std::array<std::vector<T>, Count> planes_;
+  std::vector<Plane> planes_;
 };
 
 /// The sum of what visit(tally, sample, thread's planes) gathers, over this rank's threads and some samples.
@@ -54,22 +55,22 @@ Tally audit_sweep(const Instance<Model>& instance, const SpinCopy<Model>& before
   const PlainView<Model> after(form, spec);
   return tally_slabs<Tally>(spec, samples, [&](Tally& tally, int sample, Range planes) {
     const PlaneId first{sample, planes.begin - 1};
-    PlaneWindow<Spin, 3> old_spins([&](PlaneId plane) { return before.at(plane); }, first, spec.side);
-    PlaneWindow<Spin, 3> new_spins(std::cref(after), first, spec.side);
-    PlaneWindow<Bonds<Model>, 2> bonds(instance.couplings, first, spec.side);
+    PlaneWindow old_spins(
+        3, [&](PlaneId plane) { return before.at(plane); }, first, spec.side);
+    PlaneWindow new_spins(3, std::cref(after), first, spec.side);
+    PlaneWindow bonds(2, instance.couplings, first, spec.side);
+    std::vector<Spin> halfway(spec.plane_sites());
     for (int z = planes.begin; z < planes.end; ++z) {
       old_spins.advance();
       new_spins.advance();
       bonds.advance();
-      std::vector<Spin> here = old_spins[1];
-      for (const int colour : {0, 1}) {
-        const PlaneWindow<Spin, 3>& others = colour == 0 ? old_spins : new_spins;
-        const Stencil<Model> stencil{
-            spec.side,      z, 2 * sweep + colour, others[0].data(), here.data(), others[2].data(), bonds[0].data(),
-            bonds[1].data()};
-        judge(tally, stencil, new_spins[1].data());
-        stencil.each_site([&](int /*x*/, int /*y*/, int site) { here[site] = new_spins[1][site]; });
-      }
+      const Spin* const outcome = new_spins[1];
+      const Stencil<Model> even{spec.side, z, 2 * sweep, old_spins[0], old_spins[1], old_spins[2], bonds[0], bonds[1]};
+      judge(tally, even, outcome);
+      std::copy_n(even.here, halfway.size(), halfway.data());
+      even.each_site([outcome, to = halfway.data()](int /*x*/, int /*y*/, int site) { to[site] = outcome[site]; });
+      judge(tally, {spec.side, z, 2 * sweep + 1, new_spins[0], halfway.data(), new_spins[2], bonds[0], bonds[1]},
+            outcome);
     }
   });
 }
@@ -86,8 +87,7 @@ struct BondSums {
 
 /// Adds the Hamiltonian as it is written, in f64, for the bonds that the sites of one plane hold.
 template <class Spin, class Bonds>
-void add_bonds(BondSums& sums, int side, const std::vector<Bonds>& bonds, const PlaneWindow<Spin, 2>& spins) {
-  const std::vector<Spin>& here = spins[0];
+void add_bonds(BondSums& sums, int side, const RawVector<Bonds>& bonds, const Spin* here, const Spin* above) {
   for (int y = 0; y < side; ++y) {
     double energy = 0;
     double squares = 0;
@@ -95,7 +95,7 @@ void add_bonds(BondSums& sums, int side, const std::vector<Bonds>& bonds, const 
     for (int x = 0, site = y * side; x < side; ++x, ++site) {
       const Bonds& j = bonds[site];
       energy -= j[0] * dot(here[site], here[x + 1 < side ? site + 1 : site - x]) +
-                j[1] * dot(here[site], here[north + x]) + j[2] * dot(here[site], spins[1][site]);
+                j[1] * dot(here[site], here[north + x]) + j[2] * dot(here[site], above[site]);
       squares += dot(j, j);
     }
     sums += {energy, squares};
@@ -108,10 +108,10 @@ BondSums sum_bonds(const Instance<Model>& instance, LatticeForm<Model>& form) {
   const LatticeSpec& spec = instance.spec;
   const PlainView<Model> view(form, spec);
   return spec.ranks.sum(tally_slabs<BondSums>(spec, {0, spec.samples}, [&](BondSums& sums, int sample, Range planes) {
-    PlaneWindow<typename Model::Spin, 2> spins(std::cref(view), {sample, planes.begin}, spec.side);
+    PlaneWindow spins(2, std::cref(view), {sample, planes.begin}, spec.side);
     for (int z = planes.begin; z < planes.end; ++z) {
       spins.advance();
-      add_bonds(sums, spec.side, instance.couplings({sample, z}), spins);
+      add_bonds(sums, spec.side, instance.couplings({sample, z}), spins[0], spins[1]);
     }
   }));
 }

@@ -40,7 +40,7 @@ class FaultyForm final : public LatticeForm<Model> {
     if (fault == faults::not_a_number) instance.spec.has_given_couplings = true;
     instance.spec.ranks = with_fault(instance.spec.ranks, fault);
     instance.couplings = [fault, right = instance.couplings](PlaneId plane) {
-      std::vector<Bonds<Model>> bonds = right(plane);
+      RawVector<Bonds<Model>> bonds = right(plane);
       if (fault == faults::not_a_number && plane.z == 0) bonds[0][0] = std::numeric_limits<Coupling>::quiet_NaN();
       if (fault == faults::flipped_sign) {
         for (Bonds<Model>& site : bonds) site[1] = static_cast<Coupling>(-site[1]);
@@ -71,7 +71,7 @@ class FaultyForm final : public LatticeForm<Model> {
   void misread_edge(HalfSteps one) {
     const SpinCopy<Model> start = copy();
     for (int sample = 0; sample < spec_.samples; ++sample) {
-      std::vector<Spin> wrong = start.at({sample, 2});
+      RawVector<Spin> wrong = read_plane(*form_, spec_, {sample, 2});
       std::rotate(wrong.begin(), wrong.begin() + spec_.side, wrong.end());  // by a row, so that the colours still match
       form_->set_spins({sample, spec_.side - 1}, wrong);
     }
@@ -98,25 +98,19 @@ class FaultyForm final : public LatticeForm<Model> {
     each_plane(spec_, [&](PlaneId plane) { twin_->set_spins(plane, read_plane(*form_, spec_, raised(plane, 2))); });
     twin_->advance(one);
     form_->advance(one);
-    SpinCopy<Model> lowered(spec_);
-    lowered.take_from(*twin_);
-    merge(lowered, -2, [](int z, int /*site*/) { return z % 4 >= 2; });
+    merge({spec_, *twin_}, -2, [](int z, int /*site*/) { return z % 4 >= 2; });
   }
 
   [[nodiscard]] PlaneId raised(PlaneId plane, int by) const { return {plane.sample, wrap(plane.z + by, spec_.side)}; }
 
-  SpinCopy<Model> copy() {
-    SpinCopy<Model> spins(spec_);
-    spins.take_from(*form_);
-    return spins;
-  }
+  SpinCopy<Model> copy() { return {spec_, *form_}; }
 
   /// Takes the chosen sites from `other`, `offset` planes up.
   template <class Chosen>
   void merge(const SpinCopy<Model>& other, int offset, const Chosen& chosen) {
     each_plane(spec_, [&](PlaneId plane) {
-      std::vector<Spin> spins = read_plane(*form_, spec_, plane);
-      const std::vector<Spin> others = other.at(raised(plane, offset));
+      RawVector<Spin> spins = read_plane(*form_, spec_, plane);
+      const auto others = other.at(raised(plane, offset));
       for (int site = 0; site < std::ssize(spins); ++site)
         spins[site] = chosen(plane.z, site) ? others[site] : spins[site];
       form_->set_spins(plane, spins);

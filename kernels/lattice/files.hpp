@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "kernels/core/buffer.hpp"
 #include "platforms/range.hpp"
 
 namespace spinbench {
@@ -38,6 +39,6 @@ inline int64_t index_among(Range planes, int side, int64_t site) {
 
 /// The rows of a spins file for the same sites of each sample. They read back exactly.
 template <class Spin>
-std::string spins_text(const std::vector<std::vector<Spin>>& samples);
+std::string spins_text(const std::vector<RawVector<Spin>>& samples);
 
 }  // namespace spinbench

@@ -1,8 +1,6 @@
 // The couplings and starting spins of a lattice, any plane at any time.
 #pragma once
 
-#include <cstring>
-
 #include "kernels/core/draws.hpp"
 #include "kernels/core/team.hpp"
 #include "kernels/lattice/slab_form.hpp"
@@ -12,8 +10,8 @@ namespace spinbench {
 template <class Model>
 struct Instance {
   LatticeSpec spec;
-  std::function<std::vector<Bonds<Model>>(PlaneId)> couplings;
-  std::function<std::vector<typename Model::Spin>(PlaneId)> spins;
+  std::function<RawVector<Bonds<Model>>(PlaneId)> couplings;
+  std::function<RawVector<typename Model::Spin>(PlaneId)> spins;
 
   static Instance generated(const LatticeSpec& spec) {
     return {spec, [spec](PlaneId plane) { return Model::draw_couplings(spec, plane); },
@@ -41,7 +39,7 @@ auto stored_planes(const LatticeSpec& spec, const std::shared_ptr<const std::vec
   return [spec, all](PlaneId plane) {
     const size_t index = static_cast<size_t>(plane.sample) * spec.held().size() + spec.held_index(plane.z);
     const T* first = all->data() + index * spec.plane_sites();
-    return std::vector<T>(first, first + spec.plane_sites());
+    return RawVector<T>(first, first + spec.plane_sites());
   };
 }
 
@@ -62,20 +60,16 @@ inline RandomSource plane_source(const LatticeSpec& spec, PlaneId plane, Purpose
 }
 
 /// Fair draws of +1 and -1.
-std::vector<int8_t> random_signs(const RandomSource& source, size_t count);
+RawVector<int8_t> random_signs(const RandomSource& source, size_t count);
 
 /// Draws of N(mean, 1), rounded to multiples of 2^-18 so that a sum of six is exact in f32.
-std::vector<float> gaussian_couplings(const RandomSource& source, size_t count, float mean);
+RawVector<float> gaussian_couplings(const RandomSource& source, size_t count, float mean);
 
 /// Takes values three to a site.
 template <class Model, class T>
-std::vector<Bonds<Model>> as_bonds(const std::vector<T>& values) {
-  std::vector<Bonds<Model>> bonds(values.size() / 3);
-  if constexpr (std::is_same_v<T, typename Model::Coupling>) {
-    std::memcpy(bonds.data(), values.data(), values.size() * sizeof(T));
-  } else {
-    for (size_t i = 0; i < values.size(); ++i) bonds[i / 3][i % 3] = values[i];
-  }
+RawVector<Bonds<Model>> as_bonds(const RawVector<T>& values) {
+  RawVector<Bonds<Model>> bonds(values.size() / 3);
+  for (size_t i = 0; i < bonds.size(); ++i) bonds[i] = {values[3 * i], values[3 * i + 1], values[3 * i + 2]};
   return bonds;
 }
 

@@ -14,17 +14,17 @@ struct PlantedBond {
   double reach = 0;
 };
 
-inline std::vector<int8_t> draw_ising_spins(const LatticeSpec& spec, PlaneId plane) {
+inline RawVector<int8_t> draw_ising_spins(const LatticeSpec& spec, PlaneId plane) {
   return random_signs(plane_source(spec, plane, Purpose::spins), spec.plane_sites());
 }
 
 /// Turns each g into J = sigma_i sigma_j g, sigma being the starting spins. On the Nishimori line these are then an
 /// exact equilibrium state.
 template <class Coupling>
-void plant(const LatticeSpec& spec, PlaneId plane, std::vector<std::array<Coupling, 3>>& bonds) {
+void plant(const LatticeSpec& spec, PlaneId plane, RawVector<std::array<Coupling, 3>>& bonds) {
   const int side = spec.side;
-  const std::vector<int8_t> here = draw_ising_spins(spec, plane);
-  const std::vector<int8_t> above = draw_ising_spins(spec, {plane.sample, (plane.z + 1) % side});
+  const RawVector<int8_t> here = draw_ising_spins(spec, plane);
+  const RawVector<int8_t> above = draw_ising_spins(spec, {plane.sample, (plane.z + 1) % side});
   for (int y = 0; y < side; ++y) {
     const int north = (y + 1) % side * side;
     for (int x = 0, site = y * side; x < side; ++x, ++site) {

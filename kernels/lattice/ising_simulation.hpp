@@ -21,8 +21,10 @@ class IsingSimulation final : public LatticeSimulation<Model> {
     Checks checks{{"measured energy", this->form().energy() / spec().spins(),
                    static_cast<double>(sums.energy) / spec().spins(), energy_limit(sums)}};
     double differing = 0;
-    checks.push_back(this->check_batching([&](SpinCopy<Model>& scratch) {
-      for (int sweep = 0; sweep < 2; ++sweep) differing += spins_unlike_reference(scratch);
+    checks.push_back(this->check_batching([&](SpinCopy<Model>& copy) {
+      differing = spins_unlike_reference(copy);
+      copy.take_from(this->form());
+      differing += spins_unlike_reference(copy);
     }));
     checks.push_back({"spins unlike the reference's", differing, 0, 0, true});
     append(checks, of_companions);
@@ -39,10 +41,10 @@ class IsingSimulation final : public LatticeSimulation<Model> {
            0x1p-50 * spec().spins() * spec().coupling_bound;
   }
 
-  double spins_unlike_reference(SpinCopy<Model>& scratch) {
+  double spins_unlike_reference(const SpinCopy<Model>& before) {
     const typename Model::Reference reference(spec());
     return this->template audited_sweep<double>(
-        scratch, {0, spec().samples}, [&](double& differing, const Stencil<Model>& stencil, const int8_t* outcome) {
+        before, {0, spec().samples}, [&](double& differing, const Stencil<Model>& stencil, const int8_t* outcome) {
           std::vector<int8_t> right(stencil.here, stencil.here + spec().plane_sites());
           reference.update(stencil, right.data());
           int count = 0;
@@ -79,10 +81,10 @@ class IsingSimulation final : public LatticeSimulation<Model> {
   [[nodiscard]] Range last_sample() const { return {spec().samples - 1, spec().samples}; }
 
   Checks check_equilibrium() {
-    SpinCopy<Model> scratch(spec());
     this->advance(8);
     const auto callen = this->template audited_sweep<CallenTally>(
-        scratch, last_sample(), [&](CallenTally& tally, const Stencil<Model>& stencil, const int8_t* /*outcome*/) {
+        {spec(), this->form()}, last_sample(),
+        [&](CallenTally& tally, const Stencil<Model>& stencil, const int8_t* /*outcome*/) {
           if (stencil.half_step % 2 != 0) return;
           stencil.each_site(
               [&](int x, int y, int /*site*/) { tally.add_site(spec().beta, ising_alignment(stencil, x, y)); });
@@ -96,12 +98,12 @@ class IsingSimulation final : public LatticeSimulation<Model> {
 
   /// This needs no equilibrium, and a glass has many more uphill flips to count than a planted lattice.
   Checks check_flips() {
-    SpinCopy<Model> scratch(spec());
+    SpinCopy<Model> copy(spec(), this->form());
     FlipTally total;
     const auto shrinkage = static_cast<int>(std::pow(1.0 * companion_side() / spec().side, 3));
     for (int sweep = (spec().samples == 1 ? 40 : 4) * shrinkage; sweep > 0; --sweep) {
       total += this->template audited_sweep<FlipTally>(
-          scratch, last_sample(), [&](FlipTally& tally, const Stencil<Model>& stencil, const int8_t* outcome) {
+          copy, last_sample(), [&](FlipTally& tally, const Stencil<Model>& stencil, const int8_t* outcome) {
             const size_t sites = spec().plane_sites() / 2;
             FlipTally::HalfPlane plane{stencil.side, stencil.z, static_cast<int>(stencil.half_step % 2),
                                        std::vector<float>(sites), std::vector<float>(sites)};
@@ -111,6 +113,7 @@ class IsingSimulation final : public LatticeSimulation<Model> {
             });
             tally.add(plane, spec().beta);
           });
+      copy.take_from(this->form());
     }
     return total.checks();
   }

@@ -1,13 +1,14 @@
 // A form's spins in the plain layout.
 #pragma once
 
+#include "kernels/core/buffer.hpp"
 #include "kernels/lattice/form.hpp"
 
 namespace spinbench {
 
 template <class Model>
-std::vector<typename Model::Spin> read_plane(LatticeForm<Model>& form, const LatticeSpec& spec, PlaneId plane) {
-  std::vector<typename Model::Spin> spins(spec.plane_sites());
+RawVector<typename Model::Spin> read_plane(LatticeForm<Model>& form, const LatticeSpec& spec, PlaneId plane) {
+  RawVector<typename Model::Spin> spins(spec.plane_sites());
   form.get_spins(plane, spins);
   return spins;
 }
@@ -22,7 +23,7 @@ class PlainView {
     if (spec.ranks.count == 1) return;
     HaloExchange(spec.ranks, HaloExchange::Shape::ring).run([&](HaloExchange::Side side, Parcel& parcel) {
       const bool is_below = side == HaloExchange::Side::below;
-      std::vector<std::vector<Spin>>& samples = borders_[is_below ? 0 : 1];
+      std::vector<RawVector<Spin>>& samples = borders_[is_below ? 0 : 1];
       samples.resize(spec.samples);
       for (int sample = 0; sample < spec.samples; ++sample) {
         if (parcel.is_packing())
@@ -32,7 +33,7 @@ class PlainView {
     });
   }
 
-  std::vector<Spin> operator()(PlaneId plane) const {
+  RawVector<Spin> operator()(PlaneId plane) const {
     if (holds(spec_.planes(), plane.z)) return read_plane(form_, spec_, plane);
     return borders_[plane.z == wrap(spec_.planes().end, spec_.side) ? 1 : 0][plane.sample];
   }
@@ -40,7 +41,7 @@ class PlainView {
  private:
   LatticeForm<Model>& form_;
   const LatticeSpec& spec_;
-  std::array<std::vector<std::vector<Spin>>, 2> borders_;
+  std::array<std::vector<RawVector<Spin>>, 2> borders_;
 };
 
 }  // namespace spinbench

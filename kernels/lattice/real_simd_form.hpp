@@ -80,7 +80,10 @@ class RealSimdForm : public LatticeForm<Model> {
     each_sheared_site(lattice_.side, [=](int u, int v, int site) {
       const int lane = u & (lanes - 1);
       Real* const values = plane + (v & 1) * half + (v >> 1) * row + (u - lane) * (components + 3) + lane;
-      for (int k = 0; k < Count; ++k) visit(values[k * lanes], site, k);
+      for (int k = 0; k < Count; ++k) {
+        if (u % 8 == 0) __builtin_prefetch(values + (k + 8 * (components + 3)) * lanes);  // the hardware's is too slow
+        visit(values[k * lanes], site, k);
+      }
     });
   }
 

@@ -46,7 +46,7 @@ class LatticeSimulation : public Simulation {
 
   void save(const Transfer& write) override {
     each_plane_in_order([&](PlaneId plane, uint64_t offset) {
-      std::vector<Spin> spins = read_plane(*form_, spec(), plane);
+      RawVector<Spin> spins = read_plane(*form_, spec(), plane);
       write(offset, swap_little_endian(std::as_writable_bytes(std::span(spins)), sizeof(ComponentOf<Spin>)));
     });
   }
@@ -63,7 +63,7 @@ class LatticeSimulation : public Simulation {
 
   void write_spins(const std::function<void(std::string_view)>& write) override {
     for (int z = spec().planes().begin; z < spec().planes().end; ++z) {
-      std::vector<std::vector<Spin>> samples(spec().samples);
+      std::vector<RawVector<Spin>> samples(spec().samples);
       for (int sample = 0; sample < spec().samples; ++sample) samples[sample] = read_plane(*form_, spec(), {sample, z});
       write(spins_text(samples));
     }
@@ -77,20 +77,18 @@ class LatticeSimulation : public Simulation {
   [[nodiscard]] uint64_t sweeps_done() const { return sweeps_done_; }
   [[nodiscard]] LatticeForm<Model>& form() const { return *form_; }
 
-  /// Makes one sweep and audits it; see audit_sweep. `before` is scratch space.
+  /// Makes one sweep and audits it; see audit_sweep. `before` holds the spins as they are.
   template <class Tally, class Judge>
-  Tally audited_sweep(SpinCopy<Model>& before, Range samples, const Judge& judge) {
-    before.take_from(*form_);
+  Tally audited_sweep(const SpinCopy<Model>& before, Range samples, const Judge& judge) {
     advance(1);
     return audit_sweep<Tally>(instance_, before, *form_, sweeps_done_ - 1, samples, judge);
   }
 
   /// A timed call may reorder its sweeps. This makes the call, goes back, and makes the sweeps one at a time.
-  /// `first_sweeps` makes and audits the first of them, two at most.
+  /// `first_sweeps` makes and audits the first of them, two at most. It is given a copy of the spins.
   Check check_batching(const std::function<void(SpinCopy<Model>&)>& first_sweeps) {
     const uint64_t start = sweeps_done_;
-    SpinCopy<Model> copy(spec());
-    copy.take_from(*form_);
+    SpinCopy<Model> copy(spec(), *form_);
     advance(steps_per_call());
     const uint64_t batched = digest();
     const uint64_t end = std::exchange(sweeps_done_, start);

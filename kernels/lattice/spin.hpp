@@ -34,8 +34,8 @@ constexpr auto& component(Spin& spin, [[maybe_unused]] int k) {
 
 template <class Spin>
 constexpr double dot(const Spin& a, const Spin& b) {
-  double sum = 0;
-  for (int k = 0; k < components_of<Spin>; ++k) sum += static_cast<double>(component(a, k)) * component(b, k);
+  double sum = static_cast<double>(component(a, 0)) * component(b, 0);
+  for (int k = 1; k < components_of<Spin>; ++k) sum += static_cast<double>(component(a, k)) * component(b, k);
   return sum;
 }
 

@@ -12,22 +12,26 @@ class SpinCopy {
  public:
   using Spin = typename Model::Spin;
 
-  explicit SpinCopy(const LatticeSpec& spec) : spec_(spec), planes_(static_cast<size_t>(spec.samples) * spec.side) {}
+  SpinCopy(const LatticeSpec& spec, LatticeForm<Model>& form)
+      : spec_(spec),
+        planes_(spec.ranks.count == 1 ? spec.planes() : Range{spec.planes().begin - 1, spec.planes().end + 1}),
+        memory_(planes_.size() * plane_size() * spec.samples * sizeof(Stored),
+                bytes(spec) < Buffer::huge_page ? Pages::small : Pages::huge) {
+    take_from(form);
+  }
 
   static double bytes(const LatticeSpec& spec) { return spec.held_spins() * (is_ising ? 0.125 : sizeof(Spin)); }
 
   void take_from(LatticeForm<Model>& form) {
     const PlainView<Model> view(form, spec_);
-    const int border = std::min(spec_.halo.depth, 1);
-    each_plane(spec_, {spec_.planes().begin - border, spec_.planes().end + border}, [&](PlaneId plane) {
-      std::vector<Stored>& stored = planes_[index_of(plane)];
+    each_plane(spec_, planes_, [&](PlaneId plane) {
+      const RawVector<Spin> spins = view(plane);
+      const std::span<Stored> to = stored(plane);
       if constexpr (is_ising) {
-        const std::vector<Spin> spins = view(plane);
-        const size_t eighth = spins.size() / 8;
-        stored.assign(eighth, 0);
-        for (unsigned bit = 0; bit < 8; ++bit) pack(&spins[bit * eighth], bit, stored);
+        std::ranges::fill(to, 0);
+        for (unsigned bit = 0; bit < 8; ++bit) pack(&spins[bit * to.size()], bit, to);
       } else {
-        stored = view(plane);
+        std::ranges::copy(spins, to.begin());
       }
     });
   }
@@ -36,17 +40,18 @@ class SpinCopy {
     each_plane(spec_, [&](PlaneId plane) { form.set_spins(plane, at(plane)); });
   }
 
-  [[nodiscard]] std::vector<Spin> at(PlaneId plane) const {
-    const std::vector<Stored>& stored = planes_[index_of(plane)];
+  /// A contiguous range of spins.
+  [[nodiscard]] auto at(PlaneId plane) const {
+    const std::span<const Stored> from = stored(plane);
     if constexpr (is_ising) {
-      std::vector<Spin> spins(spec_.plane_sites());
+      RawVector<Spin> spins(spec_.plane_sites());
       for (unsigned bit = 0; bit < 8; ++bit) {
-        std::ranges::transform(stored, &spins[bit * stored.size()],
+        std::ranges::transform(from, &spins[bit * from.size()],
                                [bit](uint8_t byte) -> Spin { return (byte >> bit & 1U) != 0 ? -1 : 1; });
       }
       return spins;
     } else {
-      return stored;
+      return from;
     }
   }
 
@@ -58,12 +63,16 @@ class SpinCopy {
     for (size_t i = 0; i < bytes.size(); ++i) bytes[i] |= spins[i] < 0 ? 1U << bit : 0U;
   }
 
-  [[nodiscard]] size_t index_of(PlaneId plane) const {
-    return static_cast<size_t>(plane.sample) * spec_.side + plane.z;
+  [[nodiscard]] size_t plane_size() const { return spec_.plane_sites() / (is_ising ? 8 : 1); }
+
+  [[nodiscard]] std::span<Stored> stored(PlaneId plane) const {
+    const size_t index = static_cast<size_t>(wrap(plane.z - planes_.begin, spec_.side)) * spec_.samples + plane.sample;
+    return {memory_.as<Stored>() + index * plane_size(), plane_size()};
   }
 
   LatticeSpec spec_;
-  std::vector<std::vector<Stored>> planes_;
+  Range planes_;
+  Buffer memory_;
 };
 
 }  // namespace spinbench

@@ -54,10 +54,10 @@ FileContent<Spin> read_spins(const std::string& path, int side, int samples, Ran
 }
 
 template <class Spin>
-std::string spins_text(const std::vector<std::vector<Spin>>& samples) {
+std::string spins_text(const std::vector<RawVector<Spin>>& samples) {
   std::string text;
   for (size_t site = 0; site < samples[0].size(); ++site) {
-    for (const std::vector<Spin>& sample : samples) {
+    for (const RawVector<Spin>& sample : samples) {
       const Spin& spin = sample[site];
       if constexpr (components_of<Spin> == 1) {
         text += spin > 0 ? "1 " : "-1 ";
@@ -74,8 +74,8 @@ std::string spins_text(const std::vector<std::vector<Spin>>& samples) {
 template FileContent<int8_t> read_spins(const std::string&, int, int, Range);
 template FileContent<std::array<float, 3>> read_spins(const std::string&, int, int, Range);
 template FileContent<std::array<double, 3>> read_spins(const std::string&, int, int, Range);
-template std::string spins_text(const std::vector<std::vector<int8_t>>&);
-template std::string spins_text(const std::vector<std::vector<std::array<float, 3>>>&);
-template std::string spins_text(const std::vector<std::vector<std::array<double, 3>>>&);
+template std::string spins_text(const std::vector<RawVector<int8_t>>&);
+template std::string spins_text(const std::vector<RawVector<std::array<float, 3>>>&);
+template std::string spins_text(const std::vector<RawVector<std::array<double, 3>>>&);
 
 }  // namespace spinbench

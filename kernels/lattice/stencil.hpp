@@ -25,9 +25,12 @@ struct Stencil {
   /// Calls visit(x, y, index in the plane) for each site that this half-step updates.
   template <class Visit>
   void each_site(const Visit& visit) const {
-    for (int y = 0; y < side; ++y) {
-      for (int x = static_cast<int>((half_step + y + z) % 2); x < side; x += 2) visit(x, y, x + side * y);
-    }
+    for (int y = 0; y < side; ++y) each_site_of_row(y, [&](int x, int site) { visit(x, y, site); });
+  }
+
+  template <class Visit>
+  void each_site_of_row(int y, const Visit& visit) const {
+    for (int x = static_cast<int>((half_step + y + z) % 2); x < side; x += 2) visit(x, x + side * y);
   }
 
   /// In the order in which every platform adds them: -z, +z, -y, +y, -x, +x.

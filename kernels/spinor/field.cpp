@@ -29,7 +29,7 @@ SpaceTime space_time(const Parameters& parameters, int threads) {
 Numbers<double> draw_plane(const SpaceTime& lattice, int field, int plane, int per_site) {
   const RandomSource source{lattice.seed, static_cast<uint64_t>(field) << 32U | plane, Purpose::spins};
   Numbers<double> numbers(static_cast<size_t>(lattice.plane_sites()) * per_site);
-  const std::vector<float> draws = random_gaussians(source, 2 * numbers.size());
+  const RawVector<float> draws = random_gaussians(source, 2 * numbers.size());
   for (size_t i = 0; i < numbers.size(); ++i)
     numbers[i] = std::complex<double>(draws[2 * i], draws[2 * i + 1]) * (std::numbers::sqrt2 / 2);
   return numbers;

@@ -128,7 +128,7 @@ Checks from_random_flux(const SweepMaker& make, Mesh mesh) {
   const std::unique_ptr<SweepForm> form = make(mesh);
   WholePlanes::deal(*form, [&](int plane) {
     std::vector<Moments> cells(mesh.plane_cells());
-    const std::vector<float> draws = random_gaussians({.time = static_cast<uint64_t>(plane)}, 4 * cells.size());
+    const RawVector<float> draws = random_gaussians({.time = static_cast<uint64_t>(plane)}, 4 * cells.size());
     for (size_t n = 0; n < draws.size(); ++n) cells[n / 4][n % 4] = draws[n] + (n % 4 == 0 ? 4.0 : 0.0);
     return cells;
   });

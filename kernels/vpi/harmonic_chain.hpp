@@ -39,7 +39,7 @@ class HarmonicChain {
     std::vector<double> latest(values);
     std::vector<Point<Real>> atoms(spec_.atoms);
     for (int r = first_; r < spec_.piece().end; ++r) {
-      const std::vector<float> noise = random_gaussians({spec_.seed, static_cast<uint64_t>(r), Purpose::spins}, values);
+      const RawVector<float> noise = random_gaussians({spec_.seed, static_cast<uint64_t>(r), Purpose::spins}, values);
       const double share = pull(r);
       const double spread = width(r);
       for (size_t i = 0; i < values; ++i) {
