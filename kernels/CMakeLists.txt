@@ -4,7 +4,7 @@ spinbench_kernel(probe)
 
 spinbench_kernel(ea-binary INTERLEAVED)
 spinbench_kernel(ea-gaussian INTERLEAVED)
-spinbench_kernel(heisenberg)
+spinbench_kernel(heisenberg INTERLEAVED)
 spinbench_kernel(vpi INTERLEAVED)
 
 spinbench_kernel(spinor)

@@ -19,10 +19,16 @@ SPINBENCH_INLINE std::array<V, 3> reflected(const std::array<V, 3>& spin, const 
   const V square = inner_product<Isa>(field, field);
   const V along = inner_product<Isa>(field, spin);
   const V factor = (along + along) / square;
-  const auto stays = square < std::numeric_limits<Lane<V>>::min();
-  return {stays ? spin[0] : Isa::multiply_add(factor, field[0], -spin[0]),
-          stays ? spin[1] : Isa::multiply_add(factor, field[1], -spin[1]),
-          stays ? spin[2] : Isa::multiply_add(factor, field[2], -spin[2])};
+  constexpr Lane<V> least = std::numeric_limits<Lane<V>>::min();
+  const std::array<V, 3> turned{Isa::multiply_add(factor, field[0], -spin[0]),
+                                Isa::multiply_add(factor, field[1], -spin[1]),
+                                Isa::multiply_add(factor, field[2], -spin[2])};
+  if constexpr (lane_count < V >> 1) {
+    if (!Isa::any_at_most(square, splat<V>(least))) [[likely]]
+      return turned;
+  }
+  const auto stays = square < least;
+  return {stays ? spin[0] : turned[0], stays ? spin[1] : turned[1], stays ? spin[2] : turned[2]};
 }
 
 }  // namespace spinbench

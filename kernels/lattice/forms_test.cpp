@@ -33,7 +33,7 @@ RC_GTEST_PROP(EdwardsAnderson, EveryTargetGivesTheReferenceSpinsAndEnergy, ()) {
 }
 
 RC_GTEST_PROP(Heisenberg, ThreadsAndTuningChangeNoBit, ()) {
-  const Settings settings{{"L", std::to_string(8 * any_int(1, 3))}, {"precision", any_of<std::string>({"f32", "f64"})}};
+  const Settings settings{{"L", std::to_string(8 * any_int(1, 4))}, {"precision", any_of<std::string>({"f32", "f64"})}};
   const Target target = any_target("heisenberg", settings);
   const int steps = any_int(1, 11);
   RC_ASSERT(digest_after(steps, build("heisenberg", settings, target)) ==
@@ -80,17 +80,19 @@ TEST(Heisenberg, SpinsWithNoFieldStayAndTheChecksPass) {
   Scratch scratch;
   const InputFiles files{{{"couplings", scratch.write("bonds", "0 1 0.5\n1 2 -2\n")}}};
   for (const std::string& platform : runnable_platforms()) {
-    const auto lattice = build("heisenberg", {{"L", "8"}}, {platform}, files);
-    const auto beyond_the_bonds = [&] {
-      std::string text;
-      lattice->write_spins([&](std::string_view rows) { text += rows; });
-      for (int site = 0; site < 3; ++site) text.erase(0, text.find('\n') + 1);
-      return text;
-    };
-    const std::string before = beyond_the_bonds();
-    lattice->advance(5);
-    EXPECT_EQ(beyond_the_bonds(), before) << platform;
-    expect_passed(lattice->check());
+    for (const char* side : {"8", "32"}) {  // the second is folded on every platform
+      const auto lattice = build("heisenberg", {{"L", side}}, {platform}, files);
+      const auto beyond_the_bonds = [&] {
+        std::string text;
+        lattice->write_spins([&](std::string_view rows) { text += rows; });
+        for (int site = 0; site < 3; ++site) text.erase(0, text.find('\n') + 1);
+        return text;
+      };
+      const std::string before = beyond_the_bonds();
+      lattice->advance(5);
+      EXPECT_EQ(beyond_the_bonds(), before) << platform;
+      expect_passed(lattice->check());
+    }
   }
 }
 

@@ -7,8 +7,9 @@
 namespace spinbench {
 
 /// A plane is its even sheared rows (shear.hpp) and then its odd ones, so that a half-step reads unbroken streams. A
-/// row is a run of cells. A cell holds one vector of consecutive sites for each component of the spin, then one for
-/// each of the couplings to +x, +y and +z.
+/// row is a run of cells. A cell holds one vector for each component of the spin, then one for each of the couplings
+/// to +x, +y and +z. A vector holds consecutive columns, unless the lattice is *folded*: then lane l of cell i, in a
+/// row of n cells, holds column l n + i.
 template <class Real>
 struct RealLattice {
   Real* const* planes = nullptr;
@@ -17,6 +18,9 @@ struct RealLattice {
   int row_size = 0;
   /// From a plane's even rows to its odd ones.
   ptrdiff_t half_size = 0;
+  bool is_folded = false;
+  /// See FoldedRows.
+  int planes_together = 1;
   uint64_t seed = 0;
   double beta = 0;
   /// See energy_rounder.
@@ -41,6 +45,8 @@ struct RealLatticeLoops {
   double (*energy)(const RealLattice<Real>&, int z) = nullptr;
   RealStripLoops<Real> strips;
   RealStripLoops<Real> scalar_strips{};
+  /// Whether the loops take a folded lattice.
+  bool folds = false;
 };
 
 }  // namespace spinbench

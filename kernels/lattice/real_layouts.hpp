@@ -1,4 +1,4 @@
-// Where the stencil of real_rows.hpp finds its values, in each of the two SIMD layouts.
+// Where the loop of real_rows.hpp finds its values, in each of the two SIMD layouts.
 //
 // A layout is `count` rows of one colour. stream_from(i) gives the rows from i on whose neighbours all follow each
 // other in memory, and at(place, reals along the stream, array) finds a value there. `step` is from one vector of a row
@@ -6,11 +6,10 @@
 #pragma once
 
 #include "kernels/lattice/real_lattice.hpp"
+#include "kernels/lattice/real_stencil.hpp"
 #include "kernels/lattice/shear.hpp"
 
 namespace spinbench {
-
-enum Place { own_row, south_row, north_row, row_below, row_above };
 
 /// The border row has a neighbour somewhere else, so it is a stream by itself.
 SPINBENCH_INLINE int rows_in_stream(int first, int border, int count) {

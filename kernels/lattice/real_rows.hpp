@@ -1,19 +1,17 @@
-// The SIMD stencil of the lattices with real couplings, in floating or fixed point.
+// The loop over rows whose vectors hold consecutive sites.
 #pragma once
 
-#include <array>
-
 #include "kernels/lattice/real_layouts.hpp"
-#include "platforms/portable.hpp"
 
 namespace spinbench {
 
 template <class Isa, class Real, int Components>
-struct RealRows {
-  using V = typename Isa::template Vector<Real>;
-  using Spin = std::array<V, Components>;
-  using Doubles = typename Isa::template Vector<double>;
-  static constexpr int lanes = lane_count<V>;
+struct RealRows : RealStencil<Isa, Real, Components> {
+  using Stencil = RealStencil<Isa, Real, Components>;
+  using Stencil::lanes;
+  using typename Stencil::Doubles;
+  using typename Stencil::Spin;
+  using typename Stencil::V;
   using OfCells = CellRows<Real, lanes, Components>;
   using OfStrip = StripRows<Real, lanes, Components>;
 
@@ -32,36 +30,21 @@ struct RealRows {
   SPINBENCH_INLINE static double energy(const Layout& layout, double rounder, const Alignment& alignment) {
     Doubles sum{};
     each_vector(layout, {0, layout.count}, [&](const Spin& spin, const Spin& field, int /*site*/) {
-      add_rounded(sum, alignment(spin, field), rounder);
+      Stencil::add_rounded(sum, alignment(spin, field), rounder);
     });
     return -sum_of_lanes(sum);
-  }
-
-  /// See energy_rounder.
-  template <class Terms>
-  SPINBENCH_INLINE static void add_rounded(Doubles& sum, Terms terms, double rounder) {
-    using Parts = std::array<Rebind<Doubles, Lane<Terms>>, lane_count<Terms> / lane_count<Doubles>>;
-    for (const auto& part : reinterpret<Parts>(terms)) sum += (convert<double>(part) + rounder) - rounder;
   }
 
  private:
   /// A `Ragged` row ends with idle lanes.
   template <bool Ragged, class Layout, class Visit>
   SPINBENCH_INLINE static void each_vector_of(const Layout& layout, Range rows, const Visit& visit) {
-    // A vector is visited only after the next one's field has been started. Both are long chains of dependent
-    // operations, and the processor could not look far enough ahead to overlap them by itself.
     Spin waiting_field{};
     Real* waiting = nullptr;
     int waiting_site = 0;
     const auto finish = [&]() __attribute__((always_inline)) {
-      if (waiting == nullptr) return;
-      const Spin spin = map([&](int k) { return load<V>(waiting + layout.own_offset(k)); });
-      if constexpr (std::is_void_v<decltype(visit(spin, spin, 0))>) {
-        visit(spin, waiting_field, waiting_site);
-      } else {
-        const Spin updated = visit(spin, waiting_field, waiting_site);
-        for (int k = 0; k < Components; ++k) store(waiting + layout.own_offset(k), updated[k]);
-      }
+      if (waiting != nullptr)
+        Stencil::finish([&](int k) { return waiting + layout.own_offset(k); }, waiting_field, visit, waiting_site);
     };
 
     // One loop runs through all the rows of a stream, since a small lattice has only a vector or two in each.
@@ -94,38 +77,19 @@ struct RealRows {
   SPINBENCH_INLINE static Spin field_at(const Stream& stream, ptrdiff_t previous, ptrdiff_t here, ptrdiff_t next,
                                         int idle) {
     const auto value = [&](Place place, int array) { return load<V>(stream.at(place, here, array)); };
-    const auto spin = [&](Place place) { return map([&](int k) { return value(place, k); }); };
     const auto west = [&](int array) {
       const Real* const before = stream.at(north_row, previous, array);
       return predecessors(Ragged ? splat<V>(before[lanes - 1]) : load<V>(before), value(north_row, array));
     };
-    Spin east = map([&](int k) { return successors(value(south_row, k), load<V>(stream.at(south_row, next, k))); });
+    Spin east =
+        Stencil::map([&](int k) { return successors(value(south_row, k), load<V>(stream.at(south_row, next, k))); });
     if constexpr (Ragged) {
       if (idle != 0) {
         const auto is_last = lane_indices<V>() == static_cast<Real>(lanes - 1 - idle);
-        east = map([&](int k) { return is_last ? splat<V>(*stream.at(south_row, next, k)) : east[k]; });
+        east = Stencil::map([&](int k) { return is_last ? splat<V>(*stream.at(south_row, next, k)) : east[k]; });
       }
     }
-    Spin field = map([&](int k) { return value(row_below, Components + 2) * value(row_below, k); });
-    add(field, value(own_row, Components + 2), spin(row_above));
-    add(field, value(south_row, Components + 1), spin(south_row));
-    add(field, value(own_row, Components + 1), spin(north_row));
-    add(field, west(Components), map(west));
-    add(field, value(own_row, Components), east);
-    return field;
-  }
-
-  template <class Function>
-  SPINBENCH_INLINE static Spin map(const Function& function) {
-    Spin result;
-    SPINBENCH_UNROLL
-    for (int k = 0; k < Components; ++k) result[k] = function(k);
-    return result;
-  }
-
-  SPINBENCH_INLINE static void add(Spin& field, V coupling, const Spin& spin) {
-    using Arithmetic = std::conditional_t<std::is_integral_v<Real>, Scalar, Isa>;
-    field = map([&](int k) { return Arithmetic::multiply_add(coupling, spin[k], field[k]); });
+    return Stencil::field(value, west, east);
   }
 };
 

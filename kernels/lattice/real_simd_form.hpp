@@ -25,12 +25,22 @@ class RealSimdForm : public LatticeForm<Model> {
                  .side = spec.side,
                  .row_size = static_cast<int>(row_size(spec, loops)),
                  .half_size = static_cast<ptrdiff_t>(half_size(spec, loops)),
+                 .is_folded = loops->folds && spec.side % loops->lanes == 0 && spec.side > loops->lanes,
+                 .planes_together = planes_together(spec, row_size(spec, loops) * sizeof(Real)),
                  .seed = spec.seed,
                  .beta = spec.beta,
                  .rounder = energy_rounder<Model>(spec),
                  .streams = streams_.data()},
         schedule_(lattice_schedule(spec, spec.side, row_size(spec, loops) * sizeof(Real))),
-        own_planes_(spec.planes()) {}
+        own_planes_(spec.planes()) {
+    if (lattice_.is_folded) schedule_.tiling.planes = std::max(schedule_.tiling.planes, lattice_.planes_together);
+    const int lanes = loops->lanes;
+    const int cells = spec.side / lanes;
+    for (int u = 0; u < spec.side; ++u) {
+      const auto [cell, lane] = lattice_.is_folded ? std::pair{u % cells, u / cells} : std::pair{u / lanes, u % lanes};
+      columns_.push_back(cell * (components + 3) * lanes + lane);
+    }
+  }
 
   static double bytes(const LatticeSpec& spec, const Loops* loops) {
     return PlaneStore<Real>::bytes(spec, 2 * Parts * half_size(spec, loops)) + LatticeStreams::bytes(spec);
@@ -73,16 +83,16 @@ class RealSimdForm : public LatticeForm<Model> {
   /// Calls visit(value, plain site, k) for vectors first + k of each cell of one part.
   template <int Count, class Visit>
   void each_value(int z, int part, int first, const Visit& visit) {
-    const int lanes = loops_.lanes;
+    const ptrdiff_t lanes = loops_.lanes;
     const ptrdiff_t row = lattice_.row_size;
     const ptrdiff_t half = lattice_.half_size;
     Real* const plane = lattice_.planes[z] + 2 * part * half + first * lanes;
-    each_sheared_site(lattice_.side, [=](int u, int v, int site) {
-      const int lane = u & (lanes - 1);
-      Real* const values = plane + (v & 1) * half + (v >> 1) * row + (u - lane) * (components + 3) + lane;
+    // The hardware's prefetcher falls behind, so each visit fetches a little of the next row of its colour.
+    each_sheared_site(lattice_.side, [=, columns = columns_.data()](int u, int v, int site) {
+      Real* const start = plane + (v & 1) * half + (v >> 1) * row;
       for (int k = 0; k < Count; ++k) {
-        if (u % 8 == 0) __builtin_prefetch(values + (k + 8 * (components + 3)) * lanes);  // the hardware's is too slow
-        visit(values[k * lanes], site, k);
+        if (u % 8 == 0) __builtin_prefetch(start + row + u * (components + 3) + k * lanes);
+        visit(start[columns[u] + k * lanes], site, k);
       }
     });
   }
@@ -90,6 +100,11 @@ class RealSimdForm : public LatticeForm<Model> {
  private:
   static size_t row_size(const LatticeSpec& spec, const Loops* loops) {
     return static_cast<size_t>(round_up(spec.side, loops->lanes)) * (components + 3);
+  }
+
+  // The rows in use must stay in a first-level cache of 32 KB. Where none would, more streams only slow the loop.
+  static int planes_together(const LatticeSpec& spec, size_t row_bytes) {
+    return spec.tuning == "stream" || row_bytes > 8192 ? 1 : std::clamp(static_cast<int>(4800 / row_bytes), 2, 6);
   }
 
   // The odd lines keep the same site of the two colours in different cache sets.
@@ -119,6 +134,8 @@ class RealSimdForm : public LatticeForm<Model> {
   RealLattice<Real> lattice_;
   Schedule schedule_;
   Range own_planes_;
+  /// Where each column is in a row.
+  std::vector<int> columns_;
 };
 
 }  // namespace spinbench
