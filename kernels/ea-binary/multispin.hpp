@@ -116,25 +116,46 @@ SPINBENCH_INLINE Allowance<uint32_t> whole_allowance(const std::array<uint32_t, 
                                          Isa::lanes_below(numbers, limits[2])});
 }
 
+/// How each site's number, so far as it has been read from its lowest bit up, stands to a threshold.
+template <class Isa, class Words>
+struct Standing {
+  Words reaches = ~Words{};
+  Words ties = ~Words{};
+
+  /// `Low` and `High` are the threshold's next two bits. As constants, they leave one operation for each.
+  template <bool Low, bool High>
+  SPINBENCH_INLINE void read(const std::array<Words, 2>& bits) {
+    reaches = Isa::logic(
+        [](auto was, auto low, auto high) {
+          const auto then = Low ? was & low : was | low;
+          return High ? then & high : then | high;
+        },
+        reaches, bits[0], bits[1]);
+    ties = Isa::logic([](auto was, auto low, auto high) { return was & (Low ? low : ~low) & (High ? high : ~high); },
+                      ties, bits[0], bits[1]);
+  }
+
+  /// The branches go the same way for the whole run.
+  SPINBENCH_INLINE void read(const std::array<Words, 2>& bits, bool low, bool high) {
+    if (high) return low ? read<true, true>(bits) : read<false, true>(bits);
+    low ? read<true, false>(bits) : read<false, false>(bits);
+  }
+};
+
 /// numbers(d) gives numbers 2d and 2d + 1 of each lane's word.
 template <class Isa, class Numbers>
 SPINBENCH_INLINE auto dense_allowance(const PermitRule& rule, const Numbers& numbers) {
   using Words = typename Isa::Words;
-  std::array<Words, 3> below{};
-  std::array<Words, 3> tied{~Words{}, ~Words{}, ~Words{}};
+  std::array<Standing<Isa, Words>, 3> standings;
   SPINBENCH_UNROLL
   for (uint32_t draw = 0; draw < 4; ++draw) {
     const std::array<Words, 2> bits = numbers(draw);
     SPINBENCH_UNROLL
-    for (uint32_t i = 0; i < 6; ++i) {
-      const uint32_t level = i % 3;
-      const auto threshold = splat<Words>(rule.top_bits[level][2 * draw + i / 3]);
-      below[level] = Isa::logic([](auto was, auto r, auto t) { return (~r & t) | (was & ~(r ^ t)); }, below[level],
-                                bits[i / 3], threshold);
-      tied[level] =
-          Isa::logic([](auto was, auto r, auto t) { return was & ~(r ^ t); }, tied[level], bits[i / 3], threshold);
-    }
+    for (size_t level = 0; level < 3; ++level)
+      standings[level].read(bits, rule.top_bits[level][2 * draw], rule.top_bits[level][2 * draw + 1]);
   }
+  std::array<Words, 3> below{~standings[0].reaches, ~standings[1].reaches, ~standings[2].reaches};
+  const std::array<Words, 3> tied{standings[0].ties, standings[1].ties, standings[2].ties};
   Words undecided = or3<Isa>(tied[0], tied[1], tied[2]);
   const auto break_ties = [&](uint32_t draw) __attribute__((always_inline)) {
     for (const Words& number : numbers(draw)) {

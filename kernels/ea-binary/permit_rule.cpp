@@ -102,7 +102,7 @@ void make_dense(PermitRule& rule, double beta) {
     const auto threshold = static_cast<uint64_t>(std::min(decay(beta * 4 * (level + 1)) * 0x1p40, 0x1p40 - 1));
     rule.top_bytes[level] = static_cast<uint32_t>(threshold >> 32U);
     rule.low_bits[level] = static_cast<uint32_t>(threshold);
-    for (uint32_t bit = 0; bit < 8; ++bit) rule.top_bits[level][bit] = -(rule.top_bytes[level] >> bit & 1U);
+    for (uint32_t bit = 0; bit < 8; ++bit) rule.top_bits[level][bit] = (rule.top_bytes[level] >> bit & 1U) != 0;
   }
 }
 

@@ -47,9 +47,9 @@ struct PermitRule {
   std::array<uint32_t, 384> rare_cuts{};
   std::array<Outcome, 384> rare_outcomes{};
 
-  /// The three 40-bit thresholds: the top byte, the same with each bit spread over a word, and the other 32 bits.
+  /// The three 40-bit thresholds: the top byte, the same bit by bit, and the other 32 bits.
   std::array<uint32_t, 3> top_bytes{};
-  std::array<std::array<uint32_t, 8>, 3> top_bits{};
+  std::array<std::array<bool, 8>, 3> top_bits{};
   std::array<uint32_t, 3> low_bits{};
 
   /// A whole 32-bit number below one of these is a permit.
