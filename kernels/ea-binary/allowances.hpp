@@ -1,6 +1,7 @@
 // Draws the allowances of a run of consecutive words, a vector at a time.
 #pragma once
 
+#include "kernels/ea-binary/loops.hpp"
 #include "kernels/ea-binary/multispin.hpp"
 #include "kernels/lattice/parisi_rapuano.hpp"
 
@@ -45,6 +46,18 @@ class Allowances {
       }
     }
     return 0;
+  }
+
+  /// The same from those that were drawn ahead.
+  SPINBENCH_INLINE size_t take(const DrawnAllowances& drawn, size_t first, size_t count) {
+    for (size_t at = 0; at < count; at += lanes)
+      keep(at, {load<Words>(drawn[0] + first + at), load<Words>(drawn[1] + first + at)});
+    return 0;
+  }
+
+  SPINBENCH_INLINE void give(size_t entry, const DrawnAllowances& drawn, size_t first, size_t count) const {
+    for (size_t bit = 0; bit < 2; ++bit)
+      __builtin_memcpy(drawn[bit] + first, &entries_[bit][entry], count * sizeof(uint32_t));
   }
 
   /// The allowances of the vector of words whose numbers start at entry `at`. Lanes past the run hold nonsense.

@@ -40,7 +40,7 @@ class CellForm final : public StripForm<WordForm> {
 
   void update(const Strip& strip) override {
     const Planes planes = planes_of(strip);
-    loops().update(as_lattice(strip, planes), {strip.half_step, {0, 1}, {}});
+    loops().update(as_lattice(strip, planes), {strip.half_step, {0, 1}, {}}, {});
   }
 
   double even_energy(const Strip& strip) override {

@@ -72,6 +72,7 @@ Kernel describe() {
                    {{{"L", "40"}, {"samples", "4"}, {"beta", "0.4"}}, 1},
                    {{{"L", "8"}, {"samples", "8"}}, 2},
                    {{{"L", "24"}, {"samples", "32"}}, 3},
+                   {{{"L", "24"}, {"samples", "128"}, {"rng", "parisi-rapuano"}}, 1},
                    {{{"L", "8"}, {"samples", "512"}}, 1}};
   kernel.known_answers = {
       {{{"L", "24"}}, 20, 0xbb78c8927ecf86fb},

@@ -11,7 +11,7 @@ namespace spinbench {
 struct PlaneStreams;
 
 /// Samples are stored in groups of 16 to 64, each group a lattice of its own that is swept on its own: it stays in
-/// cache, and drawing the random numbers again costs little. Within a group the sample runs fastest, so that the
+/// cache. Within a group the sample runs fastest, so that the
 /// arrays of words.hpp keep their shape at any sample count, with every offset multiplied.
 struct BinaryLattice {
   /// From a colour's spins to its couplings. Both couplings along x are stored, which spares turning them at the
@@ -55,9 +55,15 @@ struct BinaryLattice {
   bool keeps_ghosts = true;
 };
 
+/// The two bits of the allowances of a patch, each with an entry for each word and then some padding.
+using DrawnAllowances = std::array<uint32_t*, 2>;
+
 struct BinaryLoops {
   int lanes;
-  void (*update)(const BinaryLattice&, const Patch&);
+  /// For groups that share the work. It writes nothing in the padding.
+  void (*draw)(const BinaryLattice&, const Patch&, const DrawnAllowances&);
+  /// Draws for itself if it is given null.
+  void (*update)(const BinaryLattice&, const Patch&, const DrawnAllowances&);
   /// Of the even sites of plane z.
   int64_t (*broken_bonds)(const BinaryLattice&, int z);
 };

@@ -90,50 +90,73 @@ class HalfPlane {
   const uint32_t* above_;
 };
 
+/// Some consecutive words, from `word` of plane z on. They are part of one plane, or `planes` whole ones.
+struct Run {
+  int z;
+  int planes;
+  ptrdiff_t word;
+  ptrdiff_t count;
+  /// Words before it in the patch.
+  ptrdiff_t done;
+};
+
+/// Small planes draw several at a time, and large ones a piece at a time.
+template <class Visit>
+SPINBENCH_INLINE void each_run(const BinaryLattice& lattice, Range planes, ptrdiff_t words, const Visit& visit) {
+  const ptrdiff_t room = Allowances<Isa>::capacity - (words | lattice.first_word) % 2 * BinaryLattice::padding;
+  Run run{.z = planes.begin, .planes = 1, .word = 0, .count = 0, .done = 0};
+  while (run.z < planes.end) {
+    const int left = planes.end - run.z;
+    if (words <= room) run.planes = left * words <= room ? left : static_cast<int>(room / words);
+    run.count = words - run.word <= room ? words - run.word : room;
+    visit(run);
+    run.done += run.planes * run.count;
+    run.word = run.word + run.count == words ? 0 : run.word + run.count;
+    if (run.word == 0) run.z += run.planes;
+  }
+}
+
+/// Gives the entry of the run's first word.
+template <bool DecodeLater>
+SPINBENCH_INLINE size_t draw_run(Allowances<Isa>& allowances, const BinaryLattice& lattice, ptrdiff_t words,
+                                 const Run& run) {
+  const ptrdiff_t count = run.planes * run.count;
+  if (!DecodeLater && lattice.streams != nullptr) return allowances.draw_from(lattice.streams + run.z, words, count);
+  return allowances.draw<DecodeLater>(lattice.first_word + run.z * words + run.word, count);
+}
+
+[[gnu::flatten]] void draw(const BinaryLattice& lattice, const Patch& patch, const DrawnAllowances& drawn) {
+  const ptrdiff_t words = lattice.size / lattice.group;
+  Allowances<Isa> allowances(*lattice.rule, {lattice.seed, patch.half_step});
+  each_run(lattice, patch.planes, words, [&](const Run& run) {
+    allowances.give(draw_run<false>(allowances, lattice, words, run), drawn, run.done, run.planes * run.count);
+  });
+}
+
 /// The stencil waits on its loads. With `DecodeLater` the decoding of the random numbers fills those gaps.
 template <int Group, bool DecodeLater>
-[[gnu::flatten]] void update_group(const BinaryLattice& shared, const Patch& patch) {
+[[gnu::flatten]] void update_group(const BinaryLattice& shared, const Patch& patch, const DrawnAllowances& drawn) {
   const BinaryLattice lattice = shared;  // a copy that no store can alias
   const uint64_t half_step = patch.half_step;
-  const int end = patch.planes.end;
   const ptrdiff_t words = lattice.size / Group;
   Allowances<Isa> allowances(*lattice.rule, {lattice.seed, half_step});
-  const auto flip_from = [&](size_t entry) {
-    return [&allowances, entry](uint32_t* spins, const std::array<Words, 6>& broken, size_t done) {
-      const Allowance<Words> allowance =
-          DecodeLater ? allowances.decoded(entry + done) : allowances.shared<Group>(entry + done / Group);
-      store(spins, updated_spins<Isa>(load<Words>(spins), broken, allowance));
-    };
-  };
-
-  const auto draw = [&](int z, ptrdiff_t word, ptrdiff_t count) {
-    if (!DecodeLater && lattice.streams != nullptr) return allowances.draw_from(lattice.streams + z, words, count);
-    return allowances.draw<DecodeLater>(lattice.first_word + z * words + word, count);
-  };
-
-  // Small planes draw several at a time, and large ones a piece at a time.
-  const ptrdiff_t room = Allowances<Isa>::capacity - (words | lattice.first_word) % 2 * BinaryLattice::padding;
-  if (words <= room) {
-    for (int z = patch.planes.begin; z < end;) {
-      const auto count = static_cast<int>((end - z) * words <= room ? end - z : room / words);
-      size_t entry = draw(z, 0, count * words);
-      for (const int stop = z + count; z < stop; ++z, entry += words) {
-        const HalfPlane<Group> plane(lattice, half_step, z);
-        plane.each_vector(0, lattice.size, 0, flip_from(entry));
-        plane.refresh_ghost();
-      }
+  each_run(lattice, patch.planes, words, [&](const Run& run) {
+    size_t entry = !DecodeLater && drawn[0] != nullptr ? allowances.take(drawn, run.done, run.planes * run.count)
+                                                       : draw_run<DecodeLater>(allowances, lattice, words, run);
+    const ptrdiff_t begin = run.word * Group;
+    const ptrdiff_t edge = begin == 0 ? 0 : begin % lattice.edge_period;
+    for (int z = run.z; z < run.z + run.planes; ++z, entry += words) {
+      const HalfPlane<Group> plane(lattice, half_step, z);
+      plane.each_vector(begin, begin + run.count * Group, edge,
+                        [&](uint32_t* spins, const std::array<Words, 6>& broken, size_t done) {
+                          const Allowance<Words> allowance = DecodeLater
+                                                                 ? allowances.decoded(entry + done)
+                                                                 : allowances.shared<Group>(entry + done / Group);
+                          store(spins, updated_spins<Isa>(load<Words>(spins), broken, allowance));
+                        });
+      if (run.word + run.count == words) plane.refresh_ghost();
     }
-    return;
-  }
-  for (int z = patch.planes.begin; z < end; ++z) {
-    const HalfPlane<Group> plane(lattice, half_step, z);
-    for (ptrdiff_t word = 0; word < words; word += room) {
-      const ptrdiff_t count = room < words - word ? room : words - word;
-      plane.each_vector(word * Group, (word + count) * Group, word * Group % lattice.edge_period,
-                        flip_from(draw(z, word, count)));
-    }
-    plane.refresh_ghost();
-  }
+  });
 }
 
 template <int Group>
@@ -157,17 +180,17 @@ auto with_group(int group, const Work& work) {
   return work(std::integral_constant<int, Group>{});
 }
 
-void update(const BinaryLattice& lattice, const Patch& patch) {
+void update(const BinaryLattice& lattice, const Patch& patch, const DrawnAllowances& drawn) {
   const bool is_sparse = !lattice.rule->dense && lattice.streams == nullptr;
-  if (lattice.group == 1 && is_sparse && lattice.size >= lanes) return update_group<1, true>(lattice, patch);
-  with_group(lattice.group, [&](auto group) { update_group<group(), false>(lattice, patch); });
+  if (lattice.group == 1 && is_sparse && lattice.size >= lanes) return update_group<1, true>(lattice, patch, drawn);
+  with_group(lattice.group, [&](auto group) { update_group<group(), false>(lattice, patch, drawn); });
 }
 
 int64_t broken_bonds(const BinaryLattice& lattice, int z) {
   return with_group(lattice.group, [&](auto group) { return broken_bonds_of_group<group()>(lattice, z); });
 }
 
-constexpr BinaryLoops loops{lanes, update, broken_bonds};
+constexpr BinaryLoops loops{lanes, draw, update, broken_bonds};
 const bool added = add_binary_loops(SPINBENCH_ISA::name, &loops);
 
 }  // namespace

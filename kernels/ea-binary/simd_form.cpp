@@ -45,6 +45,16 @@ struct Layout {
   BinaryLattice::Arrays arrays{};
 };
 
+/// Its threads share each group's planes. If it has only one, the threads share the groups instead.
+Schedule schedule_of(LatticeSpec spec, const Layout& layout) {
+  // Thin slabs lose much at their seams. Thick ones stay with the thread that first touched their memory.
+  if (layout.groups % spec.threads == 0 && spec.planes().size() < 32 * spec.threads) spec.threads = 1;
+  Schedule schedule = lattice_schedule(spec, 1, 2 * layout.colour_size * sizeof(uint32_t));
+  // Many samples gain more from fewer calls than from the first-level cache.
+  if (layout.group >= 16) schedule.tiling.planes = std::max(4, 2 * schedule.tiling.planes);
+  return schedule;
+}
+
 class SimdForm final : public WordForm {
  public:
   SimdForm(const LatticeSpec& spec, const BinaryLoops* loops)
@@ -52,12 +62,14 @@ class SimdForm final : public WordForm {
         spec_(spec),
         layout_(spec),
         store_(spec, layout_.plane_size()),
-        schedule_(lattice_schedule(spec, 1, 2 * layout_.colour_size * sizeof(uint32_t))),
-        streams_(layout_.groups, LatticeStreams(spec)) {}
+        schedule_(schedule_of(spec, layout_)),
+        streams_(spec),
+        drawn_(drawn_size(spec)) {}
 
   static double bytes(const LatticeSpec& spec, const BinaryLoops* /*loops*/) {
     const Layout layout(spec);
-    return PlaneStore<uint32_t>::bytes(spec, layout.plane_size()) + layout.groups * LatticeStreams::bytes(spec);
+    return PlaneStore<uint32_t>::bytes(spec, layout.plane_size()) + LatticeStreams::bytes(spec) +
+           static_cast<double>(drawn_size(spec) * sizeof(uint32_t));
   }
   static std::vector<std::string> tunings() { return simd_lattice_tunings(); }
 
@@ -73,10 +85,14 @@ class SimdForm final : public WordForm {
   }
 
   void advance(HalfSteps half_steps) override {
-    each_group([&](const Schedule::Update& update) { schedule_.run(half_steps, update); });
+    each_group(
+        half_steps, {{0, spec_.side}},
+        [&](HalfSteps some, const Slope& /*all*/, const Schedule::Update& update) { schedule_.run(some, update); });
   }
   void start_part(HalfSteps half_steps, const Slope& planes) override {
-    each_group([&](const Schedule::Update& update) { schedule_.run(half_steps, planes, update); });
+    each_group(half_steps, planes, [&](HalfSteps some, const Slope& part, const Schedule::Update& update) {
+      schedule_.run(some, part, update);
+    });
   }
 
   void carry_plane(int z, Range colours, Parcel& parcel) override {
@@ -95,22 +111,64 @@ class SimdForm final : public WordForm {
     });
   }
 
-  [[nodiscard]] int sweeps_per_call(const LatticeSpec& spec) const override {
-    return sweeps_for(3e7, spec.spins() / layout_.groups, 8);
-  }
+  [[nodiscard]] int sweeps_per_call(const LatticeSpec& spec) const override { return call_sweeps(spec); }
 
  private:
-  /// Calls run(update of a patch) for one group after another.
+  static int call_sweeps(const LatticeSpec& spec) { return sweeps_for(3e7, spec.spins() / Layout(spec).groups, 8); }
+
+  /// One bit of the allowances of a half-step.
+  static size_t drawn_stride(const LatticeSpec& spec) {
+    return spec.plane_sites() / 64 * spec.held().size() + BinaryLattice::padding;
+  }
+  static size_t drawn_size(const LatticeSpec& spec) {
+    return Layout(spec).groups == 1 ? 0 : 2 * drawn_stride(spec) * 2 * call_sweeps(spec);
+  }
+
+  DrawnAllowances drawn_for(const Patch& patch, uint64_t first_half_step) {
+    const size_t stride = drawn_stride(spec_);
+    uint32_t* const ones = &drawn_[2 * stride * (patch.half_step - first_half_step) +
+                                   ptrdiff_t{words()} * spec_.held_index(patch.planes.begin)];
+    return {ones, ones + stride};
+  }
+
+  /// Calls run(half-steps, planes, update of a patch) for each group. Several groups share their
+  /// allowances, which are drawn first for as many half-steps as a timed call has.
   template <class Run>
-  void each_group(const Run& run) {
-    for (int group = 0; group < layout_.groups; ++group) {
-      BinaryLattice lattice = lattice_of(group);
-      lattice.streams = streams_[group].data();
-      run([&](const Patch& patch) {
-        streams_[group].seek(patch.half_step, patch.planes);
-        loops().update(lattice, patch);
+  void each_group(HalfSteps half_steps, const Slope& planes, const Run& run) {
+    BinaryLattice first = lattice_of(0);
+    first.streams = streams_.data();
+    if (layout_.groups == 1) {
+      return run(half_steps, planes, [&](const Patch& patch) {
+        streams_.seek(patch.half_step, patch.planes);
+        loops().update(first, patch, {});
       });
     }
+    const int most = 2 * call_sweeps(spec_);
+    for (int done = 0; done < half_steps.count; done += most) {
+      const HalfSteps some{half_steps.first + done, std::min(most, half_steps.count - done)};
+      const Slope part{planes.at(done), planes.begin_shift, planes.end_shift};
+      draw_ahead(first, some, part);
+      on_each_index({0, layout_.groups}, spec_.threads / schedule_.threads, [&](int group) {
+        run(some, part, [&, lattice = lattice_of(group)](const Patch& patch) {
+          loops().update(lattice, patch, drawn_for(patch, some.first));
+        });
+      });
+    }
+  }
+
+  /// A plane stays with one thread, since its streams run on from one half-step to the next.
+  void draw_ahead(const BinaryLattice& lattice, HalfSteps half_steps, const Slope& planes) {
+    const Range last = planes.at(half_steps.count - 1);
+    const Range all{std::min(planes.base.begin, last.begin), std::max(planes.base.end, last.end)};
+    on_each_piece(all, spec_.threads, [&](Range piece) {
+      for (int level = 0; level < half_steps.count; ++level) {
+        each_run(common(piece, planes.at(level)), spec_.side, [&](Range run) {
+          const Patch patch{half_steps.first + level, run, {}};
+          streams_.seek(patch.half_step, run);
+          loops().draw(lattice, patch, drawn_for(patch, half_steps.first));
+        });
+      }
+    });
   }
 
   [[nodiscard]] BinaryLattice lattice_of(int group) const {
@@ -144,8 +202,9 @@ class SimdForm final : public WordForm {
   Layout layout_;
   PlaneStore<uint32_t> store_;
   Schedule schedule_;
-  /// Each group draws the same numbers again.
-  std::vector<LatticeStreams> streams_;
+  LatticeStreams streams_;
+  /// See drawn_for.
+  std::vector<uint32_t> drawn_;
 };
 
 }  // namespace

@@ -19,7 +19,7 @@ Target any_target(const std::string& name, const Settings& settings) {
 
 RC_GTEST_PROP(EdwardsAnderson, EveryTargetGivesTheReferenceSpinsAndEnergy, ()) {
   const auto kernel = any_of<std::string>({"ea-binary", "ea-binary", "ea-gaussian"});
-  const int samples = kernel == "ea-binary" && any_int(0, 1) == 1 ? 1 << any_int(1, 7) : 1;
+  const int samples = kernel == "ea-binary" && any_int(0, 1) == 1 ? 1 << any_int(1, 8) : 1;
   Settings settings{{"L", std::to_string(8 * any_int(1, samples > 4 ? 2 : 5))},
                     {"beta", any_of<std::string>({"0", "0.1", "0.125", "0.67", "0.68", "0.9", "3", "1e6", "inf"})},
                     {"rng", any_of<std::string>({"philox", "parisi-rapuano"})},
