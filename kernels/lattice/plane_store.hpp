@@ -14,24 +14,25 @@ class PlaneStore {
       : memory_(static_cast<size_t>(bytes(spec, plane_size))), table_(spec.side + 2) {
     const Range held = spec.held();
     for (int z = held.begin; z < held.end; ++z) {
-      table_[1 + wrap(z, spec.side)] = memory_.as<T>() + (z - held.begin) * stride(plane_size);
+      table_[1 + wrap(z, spec.side)] = memory_.as<T>() + start_of(z - held.begin, plane_size);
     }
     table_.front() = table_[spec.side];
     table_.back() = table_[1];
   }
 
   static double bytes(const LatticeSpec& spec, size_t plane_size) {
-    return static_cast<double>(spec.held().size() * stride(plane_size) * sizeof(T));
+    return static_cast<double>(start_of(spec.held().size(), plane_size) * sizeof(T));
   }
 
   /// Indexed by global z, from -1 to L.
   [[nodiscard]] T* const* planes() const { return table_.data() + 1; }
 
  private:
-  // An odd number of cache lines, so that the same site of consecutive planes falls in different cache sets.
-  static size_t stride(size_t plane_size) {
+  // Planes are an odd number of cache lines apart, so that the same site of consecutive ones falls in different cache
+  // sets. The number varies, or a prefetcher would learn it and keep taking lines from the next thread's planes.
+  static size_t start_of(size_t index, size_t plane_size) {
     constexpr size_t line = 64 / sizeof(T);
-    return round_up(plane_size, 2 * line) + 5 * line;
+    return index * (round_up(plane_size, 2 * line) + 5 * line) + index / 3 * 2 * line;
   }
 
   Buffer memory_;
