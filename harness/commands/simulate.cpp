@@ -117,12 +117,14 @@ ExitStatus simulate(const SimulateOptions& options, RunSetup& setup, double chec
     }
     progress.show(static_cast<double>(run.steps_done - first) / static_cast<double>(last - first), activity);
     if (options.checkpoint && ranks.any(seconds_since(saved) >= checkpoint_seconds)) {
+      printer.flush();  // a resumed run does not print them again
       write_checkpoint(outputs.checkpoint, ranks, run, *simulation);
       saved = Clock::now();
     }
   }
   progress.clear();
 
+  printer.flush();
   const bool is_complete = run.steps_done == last;
   if (options.checkpoint) write_checkpoint(outputs.checkpoint, ranks, run, *simulation);
   const std::vector<Observation> final = final_observations(run, *simulation);

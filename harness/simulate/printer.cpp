@@ -14,13 +14,19 @@ void SimulationPrinter::row(int64_t step, const std::vector<Observation>& observ
     line += as_json_ ? fmt::format(", \"{}\": {}", name, Json(value).dump()) : fmt::format(" {}", value);
   }
   if (as_json_) {
-    fmt::print("{}\n{}}}", has_rows_ ? "," : "{\n \"series\": [", line);
+    waiting_ += fmt::format("{}\n{}}}", has_rows_ ? "," : "{\n \"series\": [", line);
   } else {
-    if (!has_rows_) fmt::print("# step {}\n", join(names_of(observations, &Observation::name), " "));
-    fmt::print("{}\n", line);
+    if (!has_rows_) waiting_ += fmt::format("# step {}\n", join(names_of(observations, &Observation::name), " "));
+    waiting_ += line + "\n";
   }
   has_rows_ = true;
+  if (seconds_since(flushed_) >= 0.01) flush();  // a write takes longer than a sweep of a small lattice
+}
+
+void SimulationPrinter::flush() {
+  std::fputs(std::exchange(waiting_, {}).c_str(), stdout);
   std::fflush(stdout);
+  flushed_ = Clock::now();
 }
 
 void SimulationPrinter::result(const RunSetup& setup, const std::vector<Observation>& final, uint64_t digest) const {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <bit>
+#include <numeric>
 #include <optional>
 
 #include "kernels/core/digest.hpp"
@@ -44,12 +45,15 @@ class ChainSimulation final : public Simulation {
   std::vector<Observation> observe() override {
     const Range middle = middle_third(spec_.replicas);
     if (!meter_) meter_.emplace(spec_, common(middle, spec_.piece()));
-    const double potential = spec_.ranks.sum(meter_->sum([&](int r) { return widened(replica(r)); }));
-    const double squares = sum_over(middle, [&](int r) {
+    std::vector<double> by_replica(middle.size());
+    const double potential = spec_.ranks.sum(meter_->sum([&](int r) {
+      std::vector<Point<double>> atoms = widened(replica(r));
       double sum = 0;
-      for (const Point<double>& u : widened(replica(r))) sum += squared_length<Scalar>(u);
-      return sum;
-    });
+      for (const Point<double>& u : atoms) sum += squared_length<Scalar>(u);
+      by_replica[r - middle.begin] = sum;
+      return atoms;
+    }));
+    const double squares = spec_.ranks.sum(std::accumulate(by_replica.begin(), by_replica.end(), 0.0));
     const double ends = spec_.ranks.sum(ordered_sum({0, 2}, spec_.threads, [&](int end) {
       const int r = end * (spec_.replicas - 1);
       return holds(spec_.piece(), r) ? local_energy(spec_, widened(replica(r))) : 0;
