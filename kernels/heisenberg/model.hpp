@@ -24,17 +24,16 @@ struct Heisenberg {
   static RawVector<Spin> draw_spins(const LatticeSpec& spec, PlaneId plane) {
     const RawVector<float> draws = random_gaussians(plane_source(spec, plane, Purpose::spins), 3 * spec.plane_sites());
     RawVector<Spin> spins(spec.plane_sites());
-    // The roots have a loop of their own, which the compiler can vectorise.
-    std::array<double, 64> scales{};
-    for (size_t first = 0; first < spins.size(); first += scales.size()) {
+    using Pairs = Portable<16>;  // the root and the division take as long for two as for one
+    for (size_t first = 0; first < spins.size(); first += 2) {
       const auto way = [&](size_t i) {
         const float* const draw = &draws[3 * (first + i)];
         return std::array<double, 3>{draw[0], draw[1], draw[2]};
       };
-      for (size_t i = 0; i < scales.size(); ++i) scales[i] = dot(way(i), way(i));
-      for (double& scale : scales) scale = 1 / std::sqrt(scale);
-      for (size_t i = 0; i < scales.size(); ++i) {
-        for (int k = 0; k < 3; ++k) spins[first + i][k] = static_cast<Real>(way(i)[k] * scales[i]);
+      const std::array ways{way(0), way(1)};
+      const auto scales = 1 / Pairs::square_root(Pairs::Vector<double>{dot(ways[0], ways[0]), dot(ways[1], ways[1])});
+      for (size_t i = 0; i < 2; ++i) {
+        for (int k = 0; k < 3; ++k) spins[first + i][k] = static_cast<Real>(ways[i][k] * scales[i]);
       }
     }
     return spins;

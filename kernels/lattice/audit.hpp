@@ -87,7 +87,7 @@ struct BondSums {
 
 /// Adds the Hamiltonian as it is written, in f64, for the bonds that the sites of one plane hold.
 template <class Spin, class Bonds>
-void add_bonds(BondSums& sums, int side, const RawVector<Bonds>& bonds, const Spin* here, const Spin* above) {
+void add_bonds(BondSums& sums, int side, const Bonds* bonds, const Spin* here, const Spin* above) {
   for (int y = 0; y < side; ++y) {
     double energy = 0;
     double squares = 0;
@@ -111,7 +111,7 @@ BondSums sum_bonds(const Instance<Model>& instance, LatticeForm<Model>& form) {
     PlaneWindow spins(2, std::cref(view), {sample, planes.begin}, spec.side);
     for (int z = planes.begin; z < planes.end; ++z) {
       spins.advance();
-      add_bonds(sums, spec.side, instance.couplings({sample, z}), spins[0], spins[1]);
+      add_bonds(sums, spec.side, instance.couplings({sample, z}).data(), spins[0], spins[1]);
     }
   }));
 }

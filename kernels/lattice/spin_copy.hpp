@@ -37,7 +37,10 @@ class SpinCopy {
   }
 
   void give_to(LatticeForm<Model>& form) const {
-    each_plane(spec_, [&](PlaneId plane) { form.set_spins(plane, at(plane)); });
+    each_plane(spec_, [&](PlaneId plane) {
+      const auto spins = at(plane);
+      form.set_spins(plane, RawVector<Spin>(spins.begin(), spins.end()));  // in cache, as forms read it out of order
+    });
   }
 
   /// A contiguous range of spins.
