@@ -75,7 +75,7 @@ template <class Given>
 bool add_command(const std::string& name, const std::string& summary, void (*declare)(Options&, Given&),
                  ExitStatus (*run)(const Given&)) {
   const auto given = std::make_shared<Given>();
-  commands().push_back({name, summary, given, [=](Options& options) { declare(options, *given); },
+  commands().push_back({name, summary, given, [=](Options& options) { declare(options, *given = Given{}); },
                         [=] { return run(*given); }, Given::runs_on_all_ranks});
   return true;
 }

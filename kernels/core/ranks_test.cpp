@@ -167,7 +167,7 @@ RC_GTEST_PROP(Ranks, SlabsOfSpinsChangeNoBit, ()) {
   const auto kernel = any_of<std::string>({"ea-binary", "ea-binary", "ea-gaussian", "heisenberg"});
   const bool has_samples = kernel == "ea-binary" && any_int(0, 1) == 1;
   Settings settings{{"L", any_text(1, kernel == "ea-binary" && !has_samples ? 4 : 2, 8)}};
-  if (has_samples) settings.emplace_back("samples", any_of<std::string>({"2", "4"}));
+  if (has_samples) settings.emplace_back("samples", any_of<std::string>({"2", "4", "128"}));
   if (kernel != "heisenberg" && any_int(0, 4) == 0) settings.emplace_back("rng", "parisi-rapuano");
   assert_like_one_rank(any_job(kernel, settings, 4, 5), true);
 }

@@ -102,7 +102,7 @@ struct Run {
 
 /// Small planes draw several at a time, and large ones a piece at a time.
 template <class Visit>
-SPINBENCH_INLINE void each_run(const BinaryLattice& lattice, Range planes, ptrdiff_t words, const Visit& visit) {
+SPINBENCH_INLINE void each_word_run(const BinaryLattice& lattice, Range planes, ptrdiff_t words, const Visit& visit) {
   const ptrdiff_t room = Allowances<Isa>::capacity - (words | lattice.first_word) % 2 * BinaryLattice::padding;
   Run run{.z = planes.begin, .planes = 1, .word = 0, .count = 0, .done = 0};
   while (run.z < planes.end) {
@@ -128,7 +128,7 @@ SPINBENCH_INLINE size_t draw_run(Allowances<Isa>& allowances, const BinaryLattic
 [[gnu::flatten]] void draw(const BinaryLattice& lattice, const Patch& patch, const DrawnAllowances& drawn) {
   const ptrdiff_t words = lattice.size / lattice.group;
   Allowances<Isa> allowances(*lattice.rule, {lattice.seed, patch.half_step});
-  each_run(lattice, patch.planes, words, [&](const Run& run) {
+  each_word_run(lattice, patch.planes, words, [&](const Run& run) {
     allowances.give(draw_run<false>(allowances, lattice, words, run), drawn, run.done, run.planes * run.count);
   });
 }
@@ -140,7 +140,7 @@ template <int Group, bool DecodeLater>
   const uint64_t half_step = patch.half_step;
   const ptrdiff_t words = lattice.size / Group;
   Allowances<Isa> allowances(*lattice.rule, {lattice.seed, half_step});
-  each_run(lattice, patch.planes, words, [&](const Run& run) {
+  each_word_run(lattice, patch.planes, words, [&](const Run& run) {
     size_t entry = !DecodeLater && drawn[0] != nullptr ? allowances.take(drawn, run.done, run.planes * run.count)
                                                        : draw_run<DecodeLater>(allowances, lattice, words, run);
     const ptrdiff_t begin = run.word * Group;

@@ -1,6 +1,7 @@
 // The SIMD form of the binary kernel: storage and schedule round one platform's loops.
 #include <bit>
 
+#include "kernels/ea-binary/drawn_ahead.hpp"
 #include "kernels/ea-binary/word_form.hpp"
 #include "kernels/lattice/plane_store.hpp"
 
@@ -47,9 +48,13 @@ struct Layout {
 
 /// Its threads share each group's planes. If it has only one, the threads share the groups instead.
 Schedule schedule_of(LatticeSpec spec, const Layout& layout) {
-  // Thin slabs lose much at their seams. Thick ones stay with the thread that first touched their memory.
-  if (layout.groups % spec.threads == 0 && spec.planes().size() < 32 * spec.threads) spec.threads = 1;
-  Schedule schedule = lattice_schedule(spec, 1, 2 * layout.colour_size * sizeof(uint32_t));
+  const size_t plane_bytes = 2 * layout.colour_size * sizeof(uint32_t);
+  // Thin slabs lose much at their seams. But a group that is too large for the caches should stay in slabs, each near
+  // the thread that first touched it.
+  const int planes = spec.planes().size();
+  if (layout.groups % spec.threads == 0 && planes < 32 * spec.threads && planes * plane_bytes < 4'000'000)
+    spec.threads = 1;
+  Schedule schedule = lattice_schedule(spec, 1, plane_bytes);
   // Many samples gain more from fewer calls than from the first-level cache.
   if (layout.group >= 16) schedule.tiling.planes = std::max(4, 2 * schedule.tiling.planes);
   return schedule;
@@ -64,12 +69,12 @@ class SimdForm final : public WordForm {
         store_(spec, layout_.plane_size()),
         schedule_(schedule_of(spec, layout_)),
         streams_(spec),
-        drawn_(drawn_size(spec)) {}
+        drawn_(spec, half_steps_ahead(spec)) {}
 
   static double bytes(const LatticeSpec& spec, const BinaryLoops* /*loops*/) {
     const Layout layout(spec);
     return PlaneStore<uint32_t>::bytes(spec, layout.plane_size()) + LatticeStreams::bytes(spec) +
-           static_cast<double>(drawn_size(spec) * sizeof(uint32_t));
+           DrawnAhead::bytes(spec, half_steps_ahead(spec));
   }
   static std::vector<std::string> tunings() { return simd_lattice_tunings(); }
 
@@ -116,23 +121,9 @@ class SimdForm final : public WordForm {
  private:
   static int call_sweeps(const LatticeSpec& spec) { return sweeps_for(3e7, spec.spins() / Layout(spec).groups, 8); }
 
-  /// One bit of the allowances of a half-step.
-  static size_t drawn_stride(const LatticeSpec& spec) {
-    return spec.plane_sites() / 64 * spec.held().size() + BinaryLattice::padding;
-  }
-  static size_t drawn_size(const LatticeSpec& spec) {
-    return Layout(spec).groups == 1 ? 0 : 2 * drawn_stride(spec) * 2 * call_sweeps(spec);
-  }
+  static int half_steps_ahead(const LatticeSpec& spec) { return Layout(spec).groups == 1 ? 0 : 2 * call_sweeps(spec); }
 
-  DrawnAllowances drawn_for(const Patch& patch, uint64_t first_half_step) {
-    const size_t stride = drawn_stride(spec_);
-    uint32_t* const ones = &drawn_[2 * stride * (patch.half_step - first_half_step) +
-                                   ptrdiff_t{words()} * spec_.held_index(patch.planes.begin)];
-    return {ones, ones + stride};
-  }
-
-  /// Calls run(half-steps, planes, update of a patch) for each group. Several groups share their
-  /// allowances, which are drawn first for as many half-steps as a timed call has.
+  /// Calls run(half-steps, planes, update of a patch) for each group.
   template <class Run>
   void each_group(HalfSteps half_steps, const Slope& planes, const Run& run) {
     BinaryLattice first = lattice_of(0);
@@ -143,32 +134,18 @@ class SimdForm final : public WordForm {
         loops().update(first, patch, {});
       });
     }
-    const int most = 2 * call_sweeps(spec_);
-    for (int done = 0; done < half_steps.count; done += most) {
-      const HalfSteps some{half_steps.first + done, std::min(most, half_steps.count - done)};
+    for (int done = 0; done < half_steps.count; done += drawn_.most()) {
+      const HalfSteps some{half_steps.first + done, std::min(drawn_.most(), half_steps.count - done)};
       const Slope part{planes.at(done), planes.begin_shift, planes.end_shift};
-      draw_ahead(first, some, part);
+      drawn_.fill(some, part, [&](const Patch& patch, const DrawnAllowances& to) {
+        streams_.seek(patch.half_step, patch.planes);
+        loops().draw(first, patch, to);
+      });
       on_each_index({0, layout_.groups}, spec_.threads / schedule_.threads, [&](int group) {
-        run(some, part, [&, lattice = lattice_of(group)](const Patch& patch) {
-          loops().update(lattice, patch, drawn_for(patch, some.first));
-        });
+        run(some, part,
+            [&, lattice = lattice_of(group)](const Patch& patch) { loops().update(lattice, patch, drawn_.of(patch)); });
       });
     }
-  }
-
-  /// A plane stays with one thread, since its streams run on from one half-step to the next.
-  void draw_ahead(const BinaryLattice& lattice, HalfSteps half_steps, const Slope& planes) {
-    const Range last = planes.at(half_steps.count - 1);
-    const Range all{std::min(planes.base.begin, last.begin), std::max(planes.base.end, last.end)};
-    on_each_piece(all, spec_.threads, [&](Range piece) {
-      for (int level = 0; level < half_steps.count; ++level) {
-        each_run(common(piece, planes.at(level)), spec_.side, [&](Range run) {
-          const Patch patch{half_steps.first + level, run, {}};
-          streams_.seek(patch.half_step, run);
-          loops().draw(lattice, patch, drawn_for(patch, half_steps.first));
-        });
-      }
-    });
   }
 
   [[nodiscard]] BinaryLattice lattice_of(int group) const {
@@ -203,8 +180,7 @@ class SimdForm final : public WordForm {
   PlaneStore<uint32_t> store_;
   Schedule schedule_;
   LatticeStreams streams_;
-  /// See drawn_for.
-  std::vector<uint32_t> drawn_;
+  DrawnAhead drawn_;
 };
 
 }  // namespace

@@ -76,6 +76,18 @@ TEST(EdwardsAnderson, LargePlanesMatchTheReference) {
   }
 }
 
+// Its groups of samples draw ahead for one timed call's sweeps at a time.
+TEST(EdwardsAnderson, ManySamplesGoOnPastWhatWasDrawnAhead) {
+  for (const char* rng : {"philox", "parisi-rapuano"}) {
+    const Settings settings{{"L", "24"}, {"samples", "128"}, {"rng", rng}};
+    const auto at_once = build("ea-binary", settings, {best_platform().name});
+    const auto singly = build("ea-binary", settings, {best_platform().name});
+    const int sweeps = at_once->steps_per_call() + 3;
+    for (int done = 0; done < sweeps; ++done) singly->advance(1);
+    EXPECT_EQ(digest_after(sweeps, at_once), singly->digest()) << rng;
+  }
+}
+
 TEST(Heisenberg, SpinsWithNoFieldStayAndTheChecksPass) {
   Scratch scratch;
   const InputFiles files{{{"couplings", scratch.write("bonds", "0 1 0.5\n1 2 -2\n")}}};
