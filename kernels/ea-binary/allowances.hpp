@@ -14,7 +14,8 @@ template <class Isa>
 class Allowances {
  public:
   using Words = typename Isa::Words;
-  static constexpr int capacity = 512;
+  /// Whole batches of the generator on every platform.
+  static constexpr int capacity = 576;
 
   SPINBENCH_INLINE Allowances(const PermitRule& rule, const RandomSource& source) : rule_(rule), source_(source) {}
 
