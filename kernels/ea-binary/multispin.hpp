@@ -168,7 +168,7 @@ SPINBENCH_INLINE auto dense_allowance(const PermitRule& rule, const Numbers& num
     }
   };
   uint32_t draw = 4;
-  if constexpr (lane_count < Words >> 1) break_ties(draw++);  // a vector nearly always has a tie: spare the branch
+  if constexpr (lane_count<Words> != 1) break_ties(draw++);  // a vector nearly always has a tie: spare the branch
   while (Isa::any_bits(undecided)) break_ties(draw++);
   return allowance_of<Isa>(below);
 }

@@ -23,7 +23,7 @@ SPINBENCH_INLINE std::array<V, 3> reflected(const std::array<V, 3>& spin, const 
   const std::array<V, 3> turned{Isa::multiply_add(factor, field[0], -spin[0]),
                                 Isa::multiply_add(factor, field[1], -spin[1]),
                                 Isa::multiply_add(factor, field[2], -spin[2])};
-  if constexpr (lane_count < V >> 1) {
+  if constexpr (lane_count<V> != 1) {
     if (!Isa::any_at_most(square, splat<V>(least))) [[likely]]
       return turned;
   }
